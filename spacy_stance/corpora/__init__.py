@@ -1,0 +1,1 @@
+"""Public data sets as docs, and the training mixture."""

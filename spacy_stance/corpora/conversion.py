@@ -1,0 +1,131 @@
+"""From the downloaded files to the `.spacy` files of `corpus/`."""
+
+import random
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from . import stance_sets as sets
+from .leaks import HeldOut, words
+from .mixture import Mixer, Recipe, Sources
+from .records import Record, StanceRow, by_text, read_texts, write_docs
+from .valueeval import premise_alone, read_valueeval
+from .vast import read_vast
+
+_SEED = 0
+_SEMEVAL_DEV_ROWS = 400
+_ARGUMENT_DEV_ROWS = 100
+# The share of ValueEval's validation arguments that is kept out of training, for thresholds.
+_VALUES_DEV_SHARE = 0.4
+
+
+def _vast(data: Path, split: str) -> list[StanceRow]:
+    return [row for row, _ in read_vast(data, split)]
+
+
+def _shuffled(items: list[Any]) -> list[Any]:
+    """So that the first n of a dev set are a fair sample."""
+    return random.Random(_SEED).sample(items, len(items))
+
+
+def held_out_texts(data: Path, written: Path) -> HeldOut:
+    """Every text that some stance or values figure is measured on."""
+    rows = [
+        *(row for split in ("dev", "test") for row in _vast(data, split)),
+        *(row for split in ("dev", "test") for row in sets.read_ibm(data, split)),
+        *(row for split in ("dev", "test") for row in sets.read_perspectrum(data, split)),
+        *(row for split in ("train", "test") for row in sets.read_semeval(data, split)),
+        *sets.read_written(written, "dev"),
+    ]
+    arguments = read_valueeval(data, "validation") + read_valueeval(data, "test")
+    return HeldOut([row.text for row in rows] + [argument.text for argument in arguments])
+
+
+def prove_no_leak(corpus_file: Path, held_out: HeldOut) -> None:
+    """Checks the file as written, whatever the steps before it did."""
+    if leaked := [text for text in set(read_texts(corpus_file)) if held_out.found_in(text)]:
+        corpus_file.unlink()
+        raise InputError(
+            f"{len(leaked)} texts of {corpus_file} hold dev or test text, such as "
+            f"{leaked[0][:80]!r}. The file was removed."
+        )
+
+
+def convert_stance_evaluation(data: Path, written: Path, corpus: Path) -> None:
+    semeval_dev = _shuffled(sets.read_semeval(data, "train"))[:_SEMEVAL_DEV_ROWS]
+    short_dev = [
+        *_shuffled(sets.read_ibm(data, "dev"))[:_ARGUMENT_DEV_ROWS],
+        *_shuffled(sets.read_perspectrum(data, "dev"))[:_ARGUMENT_DEV_ROWS],
+        *sets.read_written(written, "dev"),
+    ]
+    files = {
+        "vast-dev": _vast(data, "dev"),
+        "vast-test": _vast(data, "test"),
+        "semeval-dev": semeval_dev,
+        "semeval-test": sets.read_semeval(data, "test"),
+        "short-dev": short_dev,
+    }
+    for name, rows in files.items():
+        write_docs(_shuffled(by_text(rows)), corpus / f"{name}.spacy")
+
+
+def convert_mixture(data: Path, written: Path, recipe: Recipe, path: Path) -> dict[str, Any]:
+    """Returns the number of texts and of pairs per label for each kind."""
+    held_out = held_out_texts(data, written)
+
+    def clean(rows: list[StanceRow]) -> list[StanceRow]:
+        leaked = {text for text in {row.text for row in rows} if held_out.found_in(text)}
+        return [row for row in rows if row.text not in leaked]
+
+    vast = read_vast(data, "train")
+    clean_comments = {row.text for row in clean([row for row, _ in vast])}
+    # A lead on one of VAST's dev or test topics would make that topic seen.
+    unseen = {_topic_key(row.target) for split in ("dev", "test") for row in _vast(data, split)}
+    sources = Sources(
+        vast=[item for item in vast if item.row.text in clean_comments],
+        arc=clean(sets.read_arc(data)),
+        ibm=clean(sets.read_ibm(data, "train")),
+        perspectrum=clean(sets.read_perspectrum(data, "train")),
+        wikipedia=clean(
+            [r for r in sets.read_wikipedia(data) if _topic_key(r.target) not in unseen]
+        ),
+        written=clean(sets.read_written(written, "train")),
+    )
+    kinds = Mixer(sources, recipe).build()
+    write_docs(_shuffled([record for records in kinds.values() for record in records]), path)
+    prove_no_leak(path, held_out)
+    return {
+        kind: {"texts": len(records), **_label_counts(records)} for kind, records in kinds.items()
+    }
+
+
+def _topic_key(topic: str) -> tuple[str, ...]:
+    return tuple(word.removesuffix("s") for word in words(topic))
+
+
+def _label_counts(records: Iterable[Record]) -> Counter[str]:
+    return Counter(g["label"] for record in records for g in record.attributes["stance"].values())
+
+
+def convert_values(data: Path, corpus: Path) -> None:
+    """Most of the validation split joins the training data; its other conclusions are dev."""
+    training, validation, test = (
+        read_valueeval(data, split) for split in ("training", "validation", "test")
+    )
+    dev: list[Record] = []
+    for conclusion in _shuffled(sorted({one.attributes["conclusion"] for one in validation})):
+        if len(dev) < _VALUES_DEV_SHARE * len(validation):
+            dev += [one for one in validation if one.attributes["conclusion"] == conclusion]
+    held_out = HeldOut(record.text for record in dev + test)
+    train = [record for record in training + validation if not held_out.found_in(record.text)]
+    files = {
+        "values-train": train,
+        "values-dev": _shuffled(dev),
+        "values-test": test,
+        "premises-test": premise_alone(test),
+    }
+    for name, records in files.items():
+        write_docs(records, corpus / f"{name}.spacy")
+    prove_no_leak(corpus / "values-train.spacy", held_out)

@@ -1,0 +1,200 @@
+"""The stance training mixture."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, NamedTuple
+
+from ..labels import STANCES
+from ..limits import MAX_TARGET_CHARACTERS
+from .leaks import words
+from .records import Record, StanceRow
+from .target_forms import Labelled, claim_form, motion_topic, topic_form
+from .vast import VastRow
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How many texts of each kind. A source is gone through again when it runs out."""
+
+    vast: int
+    arc: int
+    ibm: int
+    perspectrum: int
+    wikipedia: int
+    written: int
+    # Two texts on different topics as one, and an opinion amid encyclopedic sentences.
+    joined: int
+    buried: int
+    # A model with the target in its encoder pays for every pair, not only for every text.
+    max_targets: int
+    seed: int
+
+
+class Sources(NamedTuple):
+    vast: Sequence[VastRow]
+    arc: Sequence[StanceRow]
+    ibm: Sequence[StanceRow]
+    perspectrum: Sequence[StanceRow]
+    wikipedia: Sequence[StanceRow]
+    written: Sequence[StanceRow]
+
+
+class _Text(NamedTuple):
+    text: str
+    # The first target is the one that target prediction learns. A target may be repeated,
+    # by judges who disagree.
+    stances: list[Labelled]
+
+
+def _grouped(rows: Iterable[StanceRow]) -> list[_Text]:
+    stances = defaultdict(list)
+    for row in rows:
+        stances[row.text].append((row.target, row.label))
+    return [_Text(*item) for item in stances.items()]
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:5] for word in words(text) if len(word) > 3 and word != "should"}
+
+
+class Mixer:
+    """Every form of target occurs under every label, so that no form gives a label away."""
+
+    def __init__(self, sources: Sources, recipe: Recipe) -> None:
+        self.sources, self.recipe, self.rng = sources, recipe, random.Random(recipe.seed)
+        self.spellings = {row.target: typed for row, typed in sources.vast if typed}
+        self.vast_targets = [row.target for row, typed in sources.vast if typed]
+        self.arc_claims = {words(one.text): one.stances for one in _grouped(sources.arc)}
+
+    def build(self) -> dict[str, list[Record]]:
+        """The records of each kind."""
+        sources, recipe = self.sources, self.recipe
+        comments, written = _grouped(row for row, _ in sources.vast), _grouped(sources.written)
+        in_vast = {words(comment.text) for comment in comments}
+        arc_only = [one for one in _grouped(sources.arc) if words(one.text) not in in_vast]
+        short = {
+            "ibm": [self._motion(row) for row in self._draw(sources.ibm, recipe.ibm)],
+            "perspectrum": [
+                self._claim(row) for row in self._draw(sources.perspectrum, recipe.perspectrum)
+            ],
+            "wikipedia": [self._fact(r) for r in self._draw(sources.wikipedia, recipe.wikipedia)],
+            "written": [self._sided_first(one) for one in self._draw(written, recipe.written)],
+        }
+        targets = [target for one in chain(*short.values()) for target, _ in one.stances]
+        texts = {
+            "vast": [self._comment(one) for one in self._draw(comments, recipe.vast)],
+            "arc": [
+                _Text(one.text, self._arc(one.text)) for one in self._draw(arc_only, recipe.arc)
+            ],
+            "joined": [self._joined(written) for _ in range(recipe.joined)],
+            "buried": [self._buried(written) for _ in range(recipe.buried)],
+            **{
+                kind: [self._with_off_topic(one, targets, self.rng.random() < 0.5) for one in own]
+                for kind, own in short.items()
+            },
+        }
+        return {kind: [self._record(t) for t in own if t.stances] for kind, own in texts.items()}
+
+    def _draw(self, items: Sequence[Any], count: int) -> list[Any]:
+        passes, rest = divmod(count, len(items)) if items else (0, 0)
+        return list(items) * passes + self.rng.sample(items, rest)
+
+    def _flip(self) -> bool:
+        return self.rng.random() < 0.5
+
+    def _sided_first(self, one: _Text) -> _Text:
+        stances = self.rng.sample(one.stances, len(one.stances))
+        return _Text(one.text, sorted(stances, key=lambda stance: stance[1] == "neutral"))
+
+    def _with_off_topic(self, one: _Text, pool: Sequence[str], count: int) -> _Text:
+        own = _stems(" ".join([one.text, *(t for t, label in one.stances if label != "neutral")]))
+        unrelated = [t for t in self.rng.choices(pool, k=8) if _stems(t) and not _stems(t) & own]
+        return _Text(one.text, one.stances + [(target, "neutral") for target in unrelated[:count]])
+
+    def _comment(self, comment: _Text) -> _Text:
+        count = self.rng.choice((1, 2))
+        stances = self._with_off_topic(self._sided_first(comment), self.vast_targets, count).stances
+        spelled = {
+            target: self.spellings.get(target, target)
+            if i == 0 or self.rng.random() < 0.25
+            else target
+            for i, target in reversed(list(enumerate(target for target, _ in stances)))
+        }
+        stances = [(spelled[target], label) for target, label in stances]
+        if self.rng.random() < 0.2:
+            stances.append(topic_form(self.rng, *self.rng.choice(stances), self._flip()))
+        return _Text(comment.text, stances + (self._arc(comment.text) if self._flip() else []))
+
+    def _arc(self, text: str) -> list[Labelled]:
+        claims = self.arc_claims.get(words(text), [])
+        sided = [claim for claim in claims if claim[1] != "neutral"]
+        unrelated = [claim for claim in claims if claim[1] == "neutral"]
+        return sided + self._draw(unrelated, bool(sided) and self._flip())
+
+    def _motion(self, row: StanceRow) -> _Text:
+        motion = row.target, row.label
+        stances = [motion if self._flip() else claim_form(self.rng, *motion, self._flip())]
+        if topic := motion_topic(*motion):
+            stances = [topic, topic_form(self.rng, *topic, self.rng.random() < 0.7), *stances]
+        return _Text(row.text, stances)
+
+    def _claim(self, row: StanceRow) -> _Text:
+        claim = row.target, row.label
+        reworded = [claim_form(self.rng, *claim, self._flip())] if self._flip() else []
+        return _Text(row.text, [claim, *reworded])
+
+    def _fact(self, row: StanceRow) -> _Text:
+        topic = row.target, row.label
+        return _Text(row.text, [topic, topic_form(self.rng, *topic, self._flip())])
+
+    def _opinion(self, written: Sequence[_Text]) -> _Text:
+        """A short text with one of its targets. It must name that target to survive a join."""
+        for _ in range(100):
+            if self._flip():
+                one = self._motion(self.rng.choice(self.sources.ibm))
+            else:
+                one = self._sided_first(self.rng.choice(written))
+            if one.stances[0][1] != "neutral" and _stems(one.stances[0][0]) & _stems(one.text):
+                break
+        text = one.text.strip()
+        ending = "" if text[-1] in ".!?" else "."
+        return _Text(text[0].upper() + text[1:] + ending, one.stances[:1])
+
+    def _joined(self, written: Sequence[_Text]) -> _Text:
+        first = self._opinion(written)
+        others = [self._opinion(written) for _ in range(3)]
+        (topic, label), *_ = first.stances
+        apart = [other for other in others if not _stems(other.stances[0][0]) & _stems(topic)]
+        # Mostly opposite sides, where following the text's tone fails.
+        apart.sort(key=lambda other: other.stances[0][1] == label)
+        parts = self.rng.sample([first, *apart[:1]], 1 + len(apart[:1]))
+        return _Text(" ".join(p.text for p in parts), [s for p in parts for s in p.stances])
+
+    def _buried(self, written: Sequence[_Text]) -> _Text:
+        opinion, facts = self._opinion(written), self._draw(self.sources.wikipedia, 2)
+        parts = [opinion.text, *(fact.text for fact in facts)]
+        self.rng.shuffle(parts)
+        background = [
+            (f.target, "neutral") for f in facts if not _stems(f.target) & _stems(opinion.text)
+        ]
+        return _Text(" ".join(parts), opinion.stances + background[:1])
+
+    def _record(self, one: _Text) -> Record:
+        votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for target, label in one.stances:
+            if target.strip() and len(target) <= MAX_TARGET_CHARACTERS:
+                votes[target][label] += 1
+        targets = list(votes)
+        if len(targets) > self.recipe.max_targets:
+            targets = self.rng.sample(targets, self.recipe.max_targets)
+        gold = {
+            target: {
+                "label": votes[target].most_common(1)[0][0],
+                "scores": {s: votes[target][s] / votes[target].total() for s in STANCES},
+            }
+            for target in targets
+        }
+        return Record(one.text, {"stance": gold})

@@ -1,0 +1,64 @@
+"""Labelled texts, and their form on disk."""
+
+import csv
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.lang.en import English
+from spacy.tokens import DocBin
+
+OPPOSITE = {"favor": "against", "against": "favor", "neutral": "neutral"}
+# How SemEval-2016 and the re-exports of VAST and IBM-ArgQ spell the labels.
+UPPER_CASE_LABELS = {"FAVOR": "favor", "AGAINST": "against", "NONE": "neutral"}
+
+
+class StanceRow(NamedTuple):
+    text: str
+    target: str
+    label: str
+    # Scores are also given per subset.
+    subset: str = ""
+
+
+@dataclass
+class Record:
+    """A doc to be: its text, its custom attributes and its `cats`."""
+
+    text: str
+    attributes: dict[str, Any]
+    cats: dict[str, float] = field(default_factory=dict)
+
+
+def read_table(path: Path, encoding: str = "utf-8", **dialect: Any) -> list[dict[str, str]]:
+    with path.open(encoding=encoding, newline="") as file:
+        return list(csv.DictReader(file, **dialect))
+
+
+def by_text(rows: Iterable[StanceRow]) -> list[Record]:
+    """One record per text; a repeated pair goes into a further one, so that every row counts."""
+    golds: dict[str, list[dict[str, Any]]] = {}
+    for row in rows:
+        own = golds.setdefault(row.text, [])
+        if all(row.target in gold for gold in own):
+            own.append({})
+        free = next(gold for gold in own if row.target not in gold)
+        free[row.target] = {"label": row.label, "subset": row.subset}
+    return [Record(text, {"stance": gold}) for text, own in golds.items() for gold in own]
+
+
+def write_docs(records: Iterable[Record], path: Path) -> None:
+    nlp, docs = English(), DocBin(attrs=["ORTH"], store_user_data=True)
+    for record in records:
+        doc = nlp.make_doc(record.text)
+        doc.cats = record.cats
+        for name, value in record.attributes.items():
+            doc.user_data["._.", name, None, None] = value
+        docs.add(doc)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    docs.to_disk(path)
+
+
+def read_texts(path: Path) -> list[str]:
+    return [doc.text for doc in DocBin().from_disk(path).get_docs(English().vocab)]

@@ -1,0 +1,43 @@
+"""The settings of a stance network, and the pairs that it reads."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+@dataclass(frozen=True)
+class StanceSettings:
+    """The defaults are the read-once layout: no `{target}` in the encoder's template."""
+
+    base: str | None = None
+    revision: str | None = None
+    # 0 fine-tunes every weight.
+    lora_rank: int = 16
+    first_adapted_encoder_layer: int = 0
+    first_adapted_decoder_layer: int = 0
+    # Start the three label rows from the base's NLI classifier, not from the words' embeddings.
+    nli_start: bool = False
+    label_words: list[str] = field(default_factory=lambda: ["supportive", "opposite", "neutral"])
+    text_first: bool = False
+    stance_input: str = "Target is {mask}. Stance is {mask}."
+    stance_output: str = "Target is {target}. Stance is {stance}."
+    target_input: str = "Target is {mask}. Stance is {mask}."
+    target_output: str = "Stance is {stance}. Target is {target}."
+    # Learn every output token over the whole vocabulary, as the paper does; otherwise learn
+    # only what fills the blank, and choose the stance among the three label words.
+    learn_whole_output: bool = False
+    # A longer text is read in passages.
+    window_tokens: int = 320
+    passage_tokens: int = 64
+
+
+class Pair(NamedTuple):
+    text: str
+    target: str
+
+
+class LabelledPair(NamedTuple):
+    pair: Pair
+    # Probability of favor, against and neutral: one-hot, or soft from several judges or a teacher.
+    gold: tuple[float, ...]
+    # Whether to also learn to name this target from the text and the stance.
+    name_target: bool

@@ -1,0 +1,1 @@
+"""The spaCy side. Every `spacy.blank()` imports this, so transformers is imported late."""

@@ -1,0 +1,85 @@
+"""The registered architectures: thinc models that each hold one network."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from spacy.util import registry
+from thinc.api import Model
+
+from ..errors import InputError
+from ..models.hub import loading
+from ..models.stance_settings import StanceSettings
+from ..models.values_settings import ValuesSettings
+from .shim import NetworkShim
+
+if TYPE_CHECKING:
+    from ..models.network import Network
+
+
+@registry.architectures("spacy-stance.BartStance.v1")
+def bart_stance(
+    base: str | None = None,
+    revision: str | None = None,
+    lora_rank: int = StanceSettings.lora_rank,
+    first_adapted_encoder_layer: int = 0,
+    first_adapted_decoder_layer: int = 0,
+    nli_start: bool = False,
+    label_words: list[str] | None = None,
+    text_first: bool = False,
+    stance_input: str = StanceSettings.stance_input,
+    stance_output: str = StanceSettings.stance_output,
+    target_input: str = StanceSettings.target_input,
+    target_output: str = StanceSettings.target_output,
+    learn_whole_output: bool = False,
+    window_tokens: int = StanceSettings.window_tokens,
+    passage_tokens: int = StanceSettings.passage_tokens,
+) -> Model:
+    return _model("stance", StanceSettings, _build_stance, locals())
+
+
+@registry.architectures("spacy-stance.ValueHeads.v1")
+def value_heads(
+    base: str | None = None,
+    revision: str | None = None,
+    lora_rank: int = ValuesSettings.lora_rank,
+    first_adapted_layer: int = 0,
+    voters: list[dict[str, str]] | None = None,
+    connecting_phrases: dict[str, list[str]] | None = None,
+    window_tokens: int = ValuesSettings.window_tokens,
+) -> Model:
+    return _model("values", ValuesSettings, _build_values, locals())
+
+
+def _model(kind: str, settings_class: type, build: Callable, arguments: dict[str, Any]) -> Model:
+    settings = settings_class(**{k: v for k, v in arguments.items() if v is not None})
+    if settings.base is None and settings != settings_class():
+        raise InputError(
+            f"The {kind} model's settings describe a model to train, so they need a `base`. "
+            "A shipped model keeps the settings that it was trained with."
+        )
+    return Model(kind, _forward, shims=[NetworkShim(kind, settings, build)])
+
+
+def _forward(model: Model, inputs: Any, is_train: bool) -> tuple[Any, Callable]:
+    raise NotImplementedError("The losses are computed in torch: use the pipe's predict or update.")
+
+
+def _build_stance(settings: StanceSettings, fitted: dict[str, Any], folder: Path) -> "Network":
+    from ..models.stance_network import StanceNetwork
+
+    return StanceNetwork(settings, fitted, folder)
+
+
+def _build_values(settings: ValuesSettings, fitted: dict[str, Any], folder: Path) -> "Network":
+    from spacy_transformers import TransformerModel
+    from spacy_transformers.span_getters import get_doc_spans
+
+    from ..models.values_network import ValuesNetwork
+
+    # A TransformerModel of our own: a listener would predict from zeros when its transformer
+    # is disabled. It takes neither text pairs nor prompts, so the network feeds it directly.
+    transformer = TransformerModel(str(folder), get_doc_spans, {}, {})
+    with loading(folder):
+        transformer.initialize()
+    return ValuesNetwork(settings, fitted, transformer.transformer, transformer.tokenizer)

@@ -1,0 +1,53 @@
+"""Gold annotations on docs: writing them, and reading them back with checks."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..errors import InputError
+from ..labels import SIDES, STANCES
+from ..limits import check_target
+from ..models.values_settings import Argument
+from . import extensions
+
+
+def stance_example(nlp: Language, text: str, stances: Mapping[str, str]) -> Example:
+    """A training example from a text and its label per target."""
+    predicted, reference = nlp.make_doc(text), nlp.make_doc(text)
+    extensions.write(predicted, "stance_targets", list(stances))
+    extensions.write(reference, "stance", {t: {"label": label} for t, label in stances.items()})
+    return Example(predicted, reference)
+
+
+def gold_stances(reference: Doc, extension: str) -> dict[str, dict[str, Any]]:
+    """The gold has the shape of a result; a bare label may stand for `{"label": ...}`."""
+    annotation = extensions.read(reference, extension) or {}
+    if not isinstance(annotation, Mapping):
+        raise InputError(
+            f"doc._.{extension} must map each target to its label; the doc "
+            f"{reference.text[:40]!r} has {annotation!r:.60}."
+        )
+    gold = {}
+    for target, entry in annotation.items():
+        check_target(target)
+        gold[target] = dict(entry) if isinstance(entry, Mapping) else {"label": entry}
+        if gold[target].get("label") not in STANCES:
+            raise InputError(
+                f"Unknown stance label {gold[target].get('label')!r} for the target {target!r} in "
+                f"the doc {reference.text[:40]!r}. Use one of: {', '.join(STANCES)}."
+            )
+    return gold
+
+
+def argument_of(doc: Doc) -> Argument:
+    conclusion, stance = (extensions.read(doc, n) for n in ("conclusion", "conclusion_stance"))
+    if stance is not None and stance not in SIDES:
+        raise InputError(f'doc._.conclusion_stance must be "favor" or "against", not {stance!r}.')
+    if conclusion is not None:
+        check_target(conclusion, "conclusion")
+    elif stance is not None:
+        raise InputError("doc._.conclusion_stance is set without doc._.conclusion. Set both.")
+    return Argument(doc.text, conclusion, stance)

@@ -1,0 +1,37 @@
+"""The custom attributes that the pipes read and write."""
+
+from functools import partial
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+INPUTS = ("stance_targets", "conclusion", "conclusion_stance")
+
+
+def read(doc: Doc, name: str) -> Any:
+    """`doc._.name`, whether or not a pipe has registered it yet."""
+    return doc._.get(name) if Doc.has_extension(name) else doc.user_data.get(_key(name))
+
+
+def write(doc: Doc, name: str, value: Any) -> None:
+    doc.user_data[_key(name)] = value
+
+
+def _key(name: str) -> tuple[str, str, None, None]:
+    return "._.", name, None, None
+
+
+def register(*names: str) -> None:
+    """The default is None, so that an unscored doc is told from a blank one."""
+    for name in names:
+        if not Doc.has_extension(name):
+            Doc.set_extension(name, default=None)
+
+
+def register_span_result(name: str) -> None:
+    if not Span.has_extension(name):
+        Span.set_extension(name, getter=partial(_result_for_span, name))
+
+
+def _result_for_span(name: str, span: Span) -> dict[str, Any] | None:
+    return (read(span.doc, name) or {}).get(span.text)

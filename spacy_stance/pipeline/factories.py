@@ -1,0 +1,123 @@
+"""The `stance` and `values` factories."""
+
+from collections.abc import Callable
+
+from spacy.language import Language
+from thinc.api import Model
+
+from ..errors import InputError
+from ..limits import checked_targets
+from ..presets import DEFAULT_PRESET, STANCE_PRESETS, VALUES_PRESET
+from .network_pipe import Precision
+from .stance import StancePipe
+from .values import ValuesPipe
+
+_SHARED_DEFAULTS = {"base_model": None, "precision": "float32", "training_precision": "auto"}
+
+
+@Language.factory(
+    "stance",
+    default_config={
+        "preset": None,
+        "targets": [],
+        "entity_labels": [],
+        "evidence": False,
+        "extension": "stance",
+        "target_weight": 1.0,
+        "unlikelihood_weight": 0.5,
+        **_SHARED_DEFAULTS,
+        "model": {"@architectures": "spacy-stance.BartStance.v1"},
+        "scorer": {"@scorers": "spacy-stance.StanceScorer.v1"},
+    },
+    assigns=["doc._.stance"],
+    default_score_weights={
+        "stance_macro_f": 1.0,
+        "stance_sides_f": 0.0,
+        "stance_accuracy": 0.0,
+        "stance_f_per_type": None,
+    },
+)
+def make_stance(
+    nlp: Language,
+    name: str,
+    model: Model,
+    preset: str | None,
+    # A string is let through so that the error can say what to write.
+    targets: list[str] | str,
+    entity_labels: list[str] | str,
+    evidence: bool,
+    extension: str,
+    target_weight: float,
+    unlikelihood_weight: float,
+    base_model: str | None,
+    precision: Precision,
+    training_precision: Precision,
+    scorer: Callable | None,
+) -> StancePipe:
+    if preset is not None and preset not in STANCE_PRESETS:
+        raise InputError(f"Unknown preset {preset!r}. Choose from: {', '.join(STANCE_PRESETS)}.")
+    pipe = StancePipe(
+        nlp.vocab,
+        model,
+        name,
+        preset=preset or DEFAULT_PRESET,
+        targets=checked_targets(targets, "The setting `targets`"),
+        entity_labels=checked_targets(entity_labels, "The setting `entity_labels`"),
+        evidence=evidence,
+        extension=extension,
+        target_weight=target_weight,
+        unlikelihood_weight=unlikelihood_weight,
+        base_model=base_model,
+        precision=precision,
+        training_precision=training_precision,
+        scorer=scorer,
+    )
+    if preset is not None and pipe.trains_from_base:
+        raise InputError("Set either `preset`, for a shipped model, or `model.base`, for your own.")
+    return pipe
+
+
+@Language.factory(
+    "values",
+    default_config={
+        "extension": "values",
+        "adaptation_steps": 0,
+        "conclusion_dropout": 0.5,
+        **_SHARED_DEFAULTS,
+        "model": {"@architectures": "spacy-stance.ValueHeads.v1"},
+        "scorer": {"@scorers": "spacy-stance.ValuesScorer.v1"},
+    },
+    assigns=["doc.cats", "doc._.values"],
+    default_score_weights={
+        "values_official_f": 1.0,
+        "values_mean_f": 0.0,
+        "values_p": 0.0,
+        "values_r": 0.0,
+        "values_f_per_type": None,
+    },
+)
+def make_values(
+    nlp: Language,
+    name: str,
+    model: Model,
+    extension: str,
+    adaptation_steps: int,
+    conclusion_dropout: float,
+    base_model: str | None,
+    precision: Precision,
+    training_precision: Precision,
+    scorer: Callable | None,
+) -> ValuesPipe:
+    return ValuesPipe(
+        nlp.vocab,
+        model,
+        name,
+        preset=VALUES_PRESET,
+        extension=extension,
+        adaptation_steps=adaptation_steps,
+        conclusion_dropout=conclusion_dropout,
+        base_model=base_model,
+        precision=precision,
+        training_precision=training_precision,
+        scorer=scorer,
+    )

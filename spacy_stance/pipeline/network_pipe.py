@@ -1,0 +1,90 @@
+"""What the two pipes share: where their weights come from, and how they are stored."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from spacy.pipeline import TrainablePipe
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from ..models.checkpoint import Checkpoint
+from ..presets import TRAINED
+from .shim import NetworkShim
+
+Precision = Literal["auto", "float32", "bfloat16", "int8"]
+
+
+class NetworkPipe(TrainablePipe):
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        *,
+        preset: str,
+        base_model: str | None,
+        extension: str,
+        precision: Precision,
+        training_precision: Precision,
+        scorer: Callable[..., dict[str, Any]] | None,
+    ) -> None:
+        super().__init__(vocab, model, name)
+        self.extension, self.scorer = extension, scorer
+        self.precision, self.training_precision = precision, training_precision
+        # Set while a resumed run passes over steps that it has done: the scores it had then.
+        self.replayed_scores: dict[str, Any] | None = None
+        self.shim.base_model = base_model
+        if not self.trains_from_base:
+            self.shim.source = TRAINED / preset
+
+    @property
+    def shim(self) -> NetworkShim:
+        return self.model.shims[0]
+
+    @property
+    def trains_from_base(self) -> bool:
+        """Whether `initialize` starts anew. A shipped model is never reset by it."""
+        return self.shim.settings.base is not None
+
+    @property
+    def fingerprint(self) -> dict[str, Any]:
+        """Identifies the model behind a result."""
+        checkpoint = self.shim.checkpoint()
+        described = replace(checkpoint, weights=b"".join(checkpoint.to_files().values()))
+        base = {key: checkpoint.settings[key] for key in ("base", "revision")}
+        return {**base, "sha256": described.sha256}
+
+    def load(self) -> None:
+        """Load the base model now, and not at the first text."""
+        _ = self.shim.network
+
+    def give_inputs(self, example: Example) -> bool:
+        """Copy the reference's inputs to the predicted doc; say whether any differed."""
+        raise NotImplementedError
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        if self.replayed_scores is not None:
+            return self.replayed_scores
+        examples = list(examples)
+        # `spacy evaluate` builds each predicted doc from the text alone.
+        for _ in self.pipe([eg.predicted for eg in examples if self.give_inputs(eg)]):
+            pass
+        return self.scorer(examples, extension=self.extension) if self.scorer else {}
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        self.shim.checkpoint().write(Path(path))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        self.shim.restore(Checkpoint.read(Path(path)))
+        self.load()
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return self.shim.to_bytes()
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        self.shim.from_bytes(bytes_data)
+        return self

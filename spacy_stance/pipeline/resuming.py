@@ -1,0 +1,114 @@
+"""Resuming `spacy train`.
+
+spaCy always starts at step 0, so a resumed run replays the finished steps without computing
+them. That brings the data order, the schedule, patience and `model-best` back by themselves.
+The logger is the one hook that spaCy calls after every step.
+"""
+
+import hashlib
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+import torch
+from spacy.language import Language
+from spacy.training.loggers import console_logger
+from spacy.util import registry
+
+from ..errors import InputError
+from .network_pipe import NetworkPipe
+
+if TYPE_CHECKING:
+    from .training_state import TrainingState
+
+
+@registry.loggers("spacy-stance.ResumableLogger.v1")
+def resumable_logger(path: Path | None, save_frequency: int = 50) -> Callable:
+    """spaCy's console logger, which also keeps the run's state in the file `path`."""
+
+    def setup(
+        nlp: Language, stdout: IO = sys.stdout, stderr: IO = sys.stderr
+    ) -> tuple[Callable, Callable]:
+        log_step, finalize = console_logger()(nlp, stdout, stderr)
+        if path is None:
+            return log_step, finalize
+        run = _Run(nlp, Path(path), save_frequency)
+        if run.state.steps_done:
+            stdout.write(f"Resuming after {run.state.steps_done} steps from {path}\n")
+
+        def after_step(info: dict[str, Any] | None) -> None:
+            log_step(info)
+            run.after_step(info)
+
+        return after_step, finalize
+
+    return setup
+
+
+class _Run:
+    def __init__(self, nlp: Language, path: Path, save_frequency: int) -> None:
+        from .training_state import TrainingState
+
+        self.path, self.save_frequency, self.step = path, save_frequency, 0
+        self.pipes = {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, NetworkPipe)}
+        if others := [
+            name
+            for name, pipe in nlp.pipeline
+            if name not in self.pipes and getattr(pipe, "is_trainable", False)
+        ]:
+            raise InputError(f"Only stance and values can resume, not {others}. Unset paths.state.")
+        config = nlp.config.interpolate()
+        self.seed = config["training"]["seed"] or 0
+        identity = _identity(config)
+        self.state: TrainingState = (
+            TrainingState.read(path) if path.exists() else TrainingState(identity)
+        )
+        if self.state.run != identity:
+            raise InputError(
+                f"{path} holds a run with another config or other training data. Run with those "
+                "again to get its models back, set another --paths.state, or delete the file."
+            )
+        if self.state.steps_done:
+            # spaCy has deleted model-best, and writes it again while it replays.
+            self.state.restore_weights("best", self.pipes)
+        self._prepare_step()
+
+    def after_step(self, info: dict[str, Any] | None) -> None:
+        state = self.state
+        self.step += 1
+        if self.step == state.steps_done:
+            state.restore_weights("last", self.pipes)
+            state.restore_optimizers(self.pipes)
+        elif self.step > state.steps_done:
+            if info is not None:
+                state.evaluations[str(info["step"])] = info["other_scores"]
+                if info["score"] == max(info["checkpoints"])[0]:
+                    state.keep_weights("best", self.pipes)
+            if info is not None or self.step % self.save_frequency == 0:
+                state.steps_done = self.step
+                state.keep_weights("last", self.pipes)
+                state.keep_optimizers(self.pipes)
+                state.write(self.path)
+        self._prepare_step()
+
+    def _prepare_step(self) -> None:
+        replaying = self.step < self.state.steps_done
+        for pipe in self.pipes.values():
+            scores = self.state.evaluations.get(str(self.step), {})
+            pipe.replayed_scores = scores if replaying else None
+        # A step's random draws then don't depend on whether earlier steps were computed.
+        torch.manual_seed(self.seed * 1_000_003 + self.step)
+
+
+def _identity(config: Any) -> str:
+    # The device and the paths may change between the parts of a run; the data may not.
+    training = {k: v for k, v in config["training"].items() if k not in ("logger", "gpu_allocator")}
+    digest = hashlib.sha256(json.dumps([config["components"], training], sort_keys=True).encode())
+    if train := config["paths"].get("train"):
+        for file in (
+            [Path(train)] if Path(train).is_file() else sorted(Path(train).rglob("*.spacy"))
+        ):
+            digest.update(file.read_bytes())
+    return digest.hexdigest()

@@ -1,0 +1,101 @@
+"""The registered scorers."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from spacy.training import Example
+from spacy.util import registry
+
+from ..labels import NEUTRAL, STANCES
+from ..stats import metrics
+from ..stats.calibration import expected_calibration_error
+from . import extensions
+from .examples import gold_stances
+
+
+@registry.scorers("spacy-stance.StanceScorer.v1")
+def make_stance_scorer() -> Callable[..., dict[str, Any]]:
+    return score_stance
+
+
+@registry.scorers("spacy-stance.ValuesScorer.v1")
+def make_values_scorer() -> Callable[..., dict[str, Any]]:
+    return score_values
+
+
+def stance_rows(
+    examples: Iterable[Example], extension: str = "stance"
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Per gold pair: its label's index, the predicted probabilities, and its named subset."""
+    gold, scores, subsets = [], [], []
+    for example in examples:
+        if example.reference.text.strip():
+            predicted = extensions.read(example.predicted, extension)
+            for target, entry in gold_stances(example.reference, extension).items():
+                gold.append(STANCES.index(entry["label"]))
+                scores.append([predicted[target]["scores"][label] for label in STANCES])
+                subsets.append(entry.get("subset", ""))
+    return np.array(gold), np.array(scores), np.array(subsets)
+
+
+def score_stance(examples: Iterable[Example], extension: str = "stance") -> dict[str, Any]:
+    gold, scores, subsets = stance_rows(examples, extension)
+    if not len(gold):
+        return {"stance_macro_f": None}
+    predicted = scores.argmax(axis=1)
+
+    def matrix_of(rows: Any) -> np.ndarray:
+        return metrics.confusion_matrix(gold[rows], predicted[rows], len(STANCES))
+
+    matrix = matrix_of(slice(None))
+    per_class = metrics.class_scores(matrix)
+    return {
+        "stance_macro_f": metrics.macro_f1(matrix),
+        "stance_macro_p": float(per_class[0].mean()),
+        "stance_macro_r": float(per_class[1].mean()),
+        # SemEval-2016's measure.
+        "stance_sides_f": float(per_class[2][:NEUTRAL].mean()),
+        "stance_accuracy": float((gold == predicted).mean()),
+        "stance_calibration_error": expected_calibration_error(scores, gold),
+        "stance_f_per_type": _per_type(STANCES, per_class),
+        "stance_per_subset": {
+            str(name): {
+                "macro_f": metrics.macro_f1(matrix_of(subsets == name)),
+                "accuracy": float((gold == predicted)[subsets == name].mean()),
+            }
+            for name in np.unique(subsets)
+            if name
+        },
+    }
+
+
+def score_values(examples: Iterable[Example], extension: str = "values") -> dict[str, Any]:
+    annotated = [example for example in examples if example.reference.cats]
+    shared = (name for eg in annotated for name in eg.reference.cats if name in eg.predicted.cats)
+    labels = list(dict.fromkeys(shared))
+    if not labels:
+        return {"values_official_f": None}
+    gold = [[eg.reference.cats.get(label, 0) > 0.5 for label in labels] for eg in annotated]
+    predicted = [
+        [
+            label in eg.reference.cats and label in extensions.read(eg.predicted, extension)
+            for label in labels
+        ]
+        for eg in annotated
+    ]
+    overall = metrics.multilabel_scores(gold, predicted)
+    return {
+        "values_official_f": overall["official_f1"],
+        "values_mean_f": overall["mean_f1"],
+        "values_p": overall["precision"],
+        "values_r": overall["recall"],
+        "values_f_per_type": _per_type(labels, metrics.label_scores(gold, predicted)),
+    }
+
+
+def _per_type(labels: Sequence[str], scores: Sequence[np.ndarray]) -> dict[str, dict[str, float]]:
+    return {
+        label: {key: float(column[index]) for key, column in zip("prf", scores, strict=True)}
+        for index, label in enumerate(labels)
+    }

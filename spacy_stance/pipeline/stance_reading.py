@@ -1,0 +1,76 @@
+"""From the scores of a text's windows to its stance and the evidence for it."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import torch
+from spacy.tokens import Doc
+from torch import Tensor
+
+from ..labels import NEUTRAL, STANCES
+from ..models.stance_settings import Pair
+from .passages import Passage, SplitText
+
+if TYPE_CHECKING:
+    from ..models.stance_network import StanceNetwork
+
+# A window counts by this power of its chance of taking a side. Clear windows then count about
+# alike, and one of them outweighs any amount of background.
+_SIDEDNESS_POWER = 8
+
+
+def split(network: "StanceNetwork", doc: Doc) -> SplitText:
+    settings = network.settings
+    return SplitText(
+        doc, network.templates.tokenizer, settings.window_tokens, settings.passage_tokens
+    )
+
+
+def score_passages(
+    network: "StanceNetwork", questions: Sequence[tuple[Sequence[Passage], str]]
+) -> Sequence[Tensor]:
+    """For each (passages, target), a row of probabilities per passage."""
+    pairs = [Pair(passage.text, target) for passages, target in questions for passage in passages]
+    if not pairs:
+        return []
+    return network.probabilities(pairs).split([len(passages) for passages, _ in questions])
+
+
+def combine_windows(probabilities: Tensor) -> Tensor:
+    sidedness = probabilities[:, :NEUTRAL].sum(dim=1).clamp_min(torch.finfo(torch.double).tiny)
+    return (_SIDEDNESS_POWER * sidedness.log()).softmax(dim=0) @ probabilities
+
+
+def read_stances(
+    network: "StanceNetwork", questions: Sequence[tuple[SplitText, str]], evidence: bool
+) -> list[dict[str, Any]]:
+    """One result per (text, target). Without `evidence`, it is given only where it is free."""
+    results = []
+    searches: list[tuple[dict[str, Any], list[Passage], str]] = []
+    by_window = score_passages(network, [(text.windows, target) for text, target in questions])
+    for (text, target), windows in zip(questions, by_window, strict=True):
+        scores = combine_windows(windows)
+        label = int(scores.argmax())
+        result: dict[str, Any] = {
+            "label": STANCES[label],
+            "scores": dict(zip(STANCES, scores.tolist(), strict=True)),
+            "evidence": None,
+            "windows": len(windows),
+        }
+        results.append(result)
+        if label != NEUTRAL:
+            sentences = text.sentences_in(text.windows[int(windows[:, label].argmax())])
+            if len(sentences) == 1:
+                result["evidence"] = _span(sentences[0])
+            elif evidence:
+                searches.append((result, sentences, target))
+    by_sentence = score_passages(network, [search[1:] for search in searches])
+    for (result, sentences, _), scores in zip(searches, by_sentence, strict=True):
+        best = scores[:, STANCES.index(result["label"])].argmax()
+        result["evidence"] = _span(sentences[int(best)])
+    return results
+
+
+def _span(passage: Passage) -> dict[str, int]:
+    # A dict, because DocBin would turn a list into a tuple.
+    return {"start": passage.start, "end": passage.end}

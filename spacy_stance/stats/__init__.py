@@ -1,0 +1,1 @@
+"""Metrics, calibration and prevalence, on arrays only."""
