@@ -1,0 +1,20 @@
+"""Libraries that only some file types need."""
+
+import importlib
+from types import ModuleType
+
+from spacy_stance.errors import InputError
+
+
+class MissingExtraError(InputError):
+    """A fault of the installation, so never a reason to call one file unreadable."""
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise MissingExtraError(
+            f"This file type needs the {extra!r} extra. "
+            f'In the spacy-stance folder, run: pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,97 @@
+"""Write tables whole or not at all, and so that no cell becomes a formula."""
+
+import csv
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import Path
+
+from spacy_stance.errors import InputError
+from spacy_stance.tables.extras import import_extra
+
+Cell = str | int | float | None
+Rows = Iterable[Sequence[Cell]]
+
+PARTIAL_SUFFIX = ".partial"
+EXCEL_ROWS = 1_048_576
+EXCEL_CELL_CHARACTERS = 32_767
+CUT_MARK = " [cut at Excel's limit; the CSV file has the whole text]"
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_NUMBER = re.compile(r"[-+]\d+(?:[.,]\d+)?")
+_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write to, which takes the place of `path` only once it is complete."""
+    partial = path.with_name(path.name + PARTIAL_SUFFIX)
+    try:
+        yield partial
+        with partial.open("rb+") as file:
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_json(path: Path, content: object) -> None:
+    with replacing(path) as partial:
+        partial.write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
+
+
+def write_csv(path: Path, columns: Sequence[str], rows: Rows) -> None:
+    # Without a byte-order mark, Excel reads UTF-8 as the local code page.
+    with replacing(path) as partial, partial.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows(map(_inert, row) for row in chain([columns], rows))
+
+
+def _inert(cell: Cell) -> Cell:
+    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
+        return "'" + cell
+    return cell
+
+
+def write_xlsx(path: Path, columns: Sequence[str], rows: Rows) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet(path.stem[:31] if path.stem.isalnum() else None)
+    sheet.freeze_panes = "A2"
+
+    def typed(value: Cell) -> object:
+        if not isinstance(value, str) or not value:
+            return value if value != "" else None
+        text = _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", value)
+        # Excel counts UTF-16 units.
+        units = text.encode("utf-16-le")
+        if len(units) > 2 * EXCEL_CELL_CHARACTERS:
+            kept = units[: 2 * (EXCEL_CELL_CHARACTERS - len(CUT_MARK))]
+            text = kept.decode("utf-16-le", errors="ignore") + CUT_MARK
+        cell = WriteOnlyCell(sheet, text)
+        cell.data_type = "s"
+        return cell
+
+    with replacing(path) as partial:
+        for row in chain([columns], rows):
+            sheet.append([typed(value) for value in row])
+        book.save(partial)
+
+
+def check_fits_excel(rows: int) -> None:
+    if rows >= EXCEL_ROWS:
+        raise InputError(f"{rows:,} result rows do not fit an Excel sheet. Use --parquet.")
+
+
+def write_parquet(path: Path, columns: Sequence[str], rows: Rows, types: dict[str, str]) -> None:
+    """Columns are strings, but for those that `types` gives another Arrow type."""
+    arrow = import_extra("pyarrow", "parquet")
+    parquet = import_extra("pyarrow.parquet", "parquet")
+    schema = arrow.schema([(name, types.get(name, "string")) for name in columns])
+    remaining = iter(rows)
+    with replacing(path) as partial, parquet.ParquetWriter(partial, schema) as writer:
+        while batch := list(islice(remaining, 10_000)):
+            writer.write_table(arrow.table(list(zip(*batch, strict=True)), schema=schema))
