@@ -1,0 +1,80 @@
+"""How often the 95% intervals of `estimate` hold the true share, under a biased classifier.
+
+python benchmarks/coverage.py [--trials 2000] [--labels 300]
+"""
+
+import argparse
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_stance.labels import STANCES
+from spacy_stance.stats.prevalence import corrected_share, draw_order, inclusion_probabilities
+
+TRUE_SHARES = (0.6, 0.3, 0.1)
+# Rows are the truth: this classifier hears much opposition as support, and misses neutrals.
+CONFUSION = np.array([[0.90, 0.05, 0.05], [0.25, 0.70, 0.05], [0.30, 0.15, 0.55]])
+
+
+class Outcome(NamedTuple):
+    label: str
+    truth: float
+    raw: float
+    mean_estimate: float
+    coverage: float
+    mean_width: float
+
+
+def simulate(
+    trials: int, labels: int, texts: int, *, campaigns: bool, by_letter: bool = False
+) -> list[Outcome]:
+    rng = np.random.default_rng(0)
+    truth = rng.choice(3, texts, p=TRUE_SHARES)
+    answers = (rng.random((texts, 1)) > CONFUSION[truth].cumsum(axis=1)).sum(axis=1)
+    predicted = 0.7 * np.eye(3)[answers] + 0.3 * rng.dirichlet(np.ones(3), texts)
+    copies = np.minimum(rng.zipf(2.2, texts), texts) * 1.0 if campaigns else np.ones(texts)
+    sizes = copies / copies.sum() + 1 / texts
+    weights = np.ones(texts) if by_letter else copies
+
+    intervals = np.empty((trials, 3, 3))
+    for trial in range(trials):
+        uniforms = rng.random(texts)
+        sampled = draw_order(sizes, uniforms)[:labels]
+        inclusion = inclusion_probabilities(sizes, uniforms, labels)[sampled]
+        for i in range(3):
+            is_class = 1.0 * (truth[sampled] == i)
+            intervals[trial, i] = corrected_share(
+                predicted[:, i], weights, sampled, is_class, inclusion
+            )
+    outcomes = []
+    for i, label in enumerate(STANCES):
+        share, raw = (np.average(some == i, weights=weights) for some in (truth, answers))
+        estimate, low, high = intervals[:, i].T
+        covered = (low <= share) & (share <= high)
+        outcomes.append(
+            Outcome(label, share, raw, estimate.mean(), covered.mean(), (high - low).mean())
+        )
+    return outcomes
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trials", type=int, default=2000)
+    parser.add_argument("--labels", type=int, default=300)
+    parser.add_argument("--texts", type=int, default=20_000)
+    args = parser.parse_args()
+    print("| Comments | Class | Truth | Raw count | Mean estimate | Coverage | Mean width |")
+    print("|---|---|---|---|---|---|---|")
+    for name, campaigns, by_letter in [
+        ("all distinct", False, False),
+        ("form letters, by submission", True, False),
+        ("form letters, by letter", True, True),
+    ]:
+        for label, *figures in simulate(
+            args.trials, args.labels, args.texts, campaigns=campaigns, by_letter=by_letter
+        ):
+            print(f"| {name} | {label} | " + " | ".join(f"{x:.1%}" for x in figures) + " |")
+
+
+if __name__ == "__main__":
+    main()

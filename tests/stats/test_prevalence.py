@@ -1,0 +1,47 @@
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from spacy_stance.stats.bootstrap import bootstrap
+from spacy_stance.stats.prevalence import corrected_share
+
+simulate = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "coverage.py"))["simulate"]
+
+
+@pytest.mark.parametrize(("campaigns", "by_letter"), [(False, False), (True, False), (True, True)])
+def test_intervals_cover_the_truth_under_a_biased_classifier(campaigns, by_letter):
+    outcomes = simulate(1500, 300, 3000, campaigns=campaigns, by_letter=by_letter)
+    assert outcomes[0].raw - outcomes[0].truth > 0.02
+    if by_letter or not campaigns:
+        assert outcomes[2].truth == pytest.approx(0.1, abs=0.015)
+    for outcome in outcomes:
+        assert 0.93 <= outcome.coverage <= 0.97
+        assert outcome.mean_estimate == pytest.approx(outcome.truth, abs=0.003)
+
+
+def share_of(predicted, truth, labelled=200):
+    inclusion = np.full(labelled, labelled / len(truth))
+    weights = np.ones(len(truth))
+    return corrected_share(predicted, weights, np.arange(labelled), truth[:labelled], inclusion)
+
+
+def test_a_good_model_narrows_the_interval_and_a_useless_one_costs_nothing():
+    truth = np.tile([1.0, 0.0], 5000)
+    good, useless = share_of(truth, truth), share_of(1 - truth, truth)
+    labels_alone = 1.96 * np.sqrt(0.25 / 200)
+    assert useless.high - 0.5 == pytest.approx(labels_alone, rel=0.03)
+    assert 0 < good.high - 0.5 < labels_alone / 4
+
+
+def test_a_class_never_seen_in_the_sample_may_still_exist():
+    share = share_of(np.zeros(10_000), np.zeros(10_000))
+    assert share.estimate == share.low == 0
+    assert share.high == pytest.approx(3 / 200, rel=0.1)
+
+
+def test_bootstrap_matches_the_binomial_interval():
+    [accuracy] = bootstrap(np.array([[400, 100], [100, 400]]), lambda m: [m.trace() / m.sum()])
+    margin = 1.96 * np.sqrt(0.8 * 0.2 / 1000)
+    assert accuracy == pytest.approx((0.8, 0.8 - margin, 0.8 + margin), abs=0.004)
