@@ -1,0 +1,91 @@
+"""`inspect` and `analyze`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from spacy_stance.cli import options
+from spacy_stance.cli.terminal import progress_bar, say
+
+
+def inspect(
+    file: options.File,
+    target: options.Targets = None,
+    target_column: options.TargetColumn = None,
+    text_column: options.TextColumn = None,
+    weight_column: options.WeightColumn = None,
+    attachments: options.Attachments = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Show how a file is understood and how long it will take. Loads no model."""
+    from spacy_stance.cli import summaries
+    from spacy_stance.tables.comments import Source, read_comments
+
+    # The forecast needs some target to count.
+    targets = tuple(target or (() if target_column else ["any target"]))
+    source = Source(
+        file, targets, target_column, text_column, weight_column, (), attachments, sheet, encoding
+    )
+    intake = read_comments(source)
+    summaries.say_intake(intake)
+    summaries.say_forecast(intake)
+
+
+def analyze(
+    file: options.File,
+    output: Annotated[Path, Option("--output", "-o", help="The run folder to write or resume.")],
+    target: options.Targets = None,
+    target_column: options.TargetColumn = None,
+    text_column: options.TextColumn = None,
+    weight_column: options.WeightColumn = None,
+    by: Annotated[
+        list[str] | None, Option(metavar="<str>", help="A column to break the shares down by.")
+    ] = None,
+    attachments: options.Attachments = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+    preset: options.Preset = None,
+    model: options.Model = None,
+    no_values: options.NoValues = False,
+    no_evidence: Annotated[bool, Option("--no-evidence", help="Skip the evidence.")] = False,
+    xlsx: Annotated[bool, Option("--xlsx", help="Also write results.xlsx.")] = False,
+    parquet: Annotated[bool, Option("--parquet", help="Also write results.parquet.")] = False,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Replace a run made with other settings or comments.")
+    ] = False,
+) -> None:
+    """Score comments, and write results.csv and report.html. --target and --by can repeat."""
+    from spacy_stance.cli import summaries
+    from spacy_stance.tables.comments import Source, read_comments
+    from spacy_stance.workflows.analyze import analyze
+    from spacy_stance.workflows.run import REPORT_FILE
+    from spacy_stance.workflows.scorer import ModelChoice
+
+    choice = ModelChoice(preset, model, values=not no_values, evidence=not no_evidence)
+    source = Source(
+        file,
+        targets=tuple(target or ()),
+        target_column=target_column,
+        text_column=text_column,
+        weight_column=weight_column,
+        by=tuple(by or ()),
+        attachments=attachments,
+        sheet=sheet,
+        encoding=encoding,
+    )
+    intake = read_comments(source)
+    summaries.say_intake(intake)
+    with progress_bar("Scoring", " texts") as progress:
+        run = analyze(
+            intake,
+            output,
+            choice,
+            xlsx=xlsx,
+            parquet=parquet,
+            overwrite=overwrite,
+            progress=progress,
+        )
+    summaries.say_raw_shares(run)
+    say(f"\nWrote {output / 'results.csv'} and {output / REPORT_FILE}.")

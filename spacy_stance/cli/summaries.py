@@ -1,0 +1,123 @@
+"""What the commands print."""
+
+from collections import Counter
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from spacy_stance.cli.terminal import say, say_table
+from spacy_stance.labels import STANCES
+from spacy_stance.presets import STANCE_PRESETS
+from spacy_stance.stats.prevalence import Interval
+from spacy_stance.tables.comments import Intake
+from spacy_stance.tables.status import MEANINGS, SCORED
+from spacy_stance.tables.table import shorten
+from spacy_stance.workflows.correction import MIN_LABELS, Correction
+from spacy_stance.workflows.duration import expected_seconds
+from spacy_stance.workflows.letters import BASES, collect_wordings, tally
+from spacy_stance.workflows.run import Run
+
+if TYPE_CHECKING:
+    from spacy_stance.workflows.adapt import Adaptation
+    from spacy_stance.workflows.evaluate import Evaluation
+
+_TARGETS_SHOWN = 10
+
+
+def say_intake(intake: Intake) -> None:
+    table = intake.table
+    for note in table.notes:
+        say(note)
+    say(f"Text column: {table.describe([table.index(intake.text_column)])}")
+    if intake.weight_column:
+        total = sum(comment.weight for comment in intake.comments)
+        say(f"Weight column: {intake.weight_column!r}, {total:,} submissions in all")
+    counts = Counter(comment.status for comment in intake.comments)
+    say(f"Rows: {len(intake.comments):,}")
+    say_table([(status, f"{counts[status]:,}") for status in MEANINGS if counts[status]])
+    if counts["attachment_only"] and intake.source.attachments is None:
+        say("Download the attachments and name their folder with --attachments to score them.")
+
+
+def say_forecast(intake: Intake) -> None:
+    say(f"Columns: {intake.table.describe()}")
+    texts = dict.fromkeys(c.text for c in intake.comments if c.status == SCORED)
+    say(f"Distinct texts to score: {len(texts):,}")
+    for text in islice(texts, 3):
+        say("  " + shorten(" ".join(text[:200].split()), 90))
+    say("Expected time on two CPU cores, roughly, once the models are downloaded:")
+    say_table([(p, _duration(expected_seconds(intake.comments, p))) for p in STANCE_PRESETS])
+
+
+def say_raw_shares(run: Run) -> None:
+    by_target = run.scored_by_target()
+    for target, comments in islice(by_target.items(), _TARGETS_SHOWN):
+        wordings = collect_wordings(comments, target, run.scores)
+        rows = [["", "total", *STANCES]]
+        for basis, name in BASES.items():
+            counted = tally(wordings, basis)
+            rows.append(
+                [name, f"{counted.total:,}", *map("{:.1%}".format, counted.shares.values())]
+            )
+        say(f"\nToward {target!r}")
+        say_table(rows)
+    if len(by_target) > _TARGETS_SHOWN:
+        say(f"\nMore targets, in shares.json: {len(by_target) - _TARGETS_SHOWN:,}")
+    if by_target:
+        say("\nThese are raw model counts. `sample` and `estimate` correct their bias.")
+
+
+def say_corrections(corrections: dict[str, Correction]) -> None:
+    for target, correction in corrections.items():
+        say(f"\nToward {target!r}, from {correction.sample_size:,} labelled texts")
+        if correction.shares is None:
+            say(f"  Too few to correct the shares: label at least {MIN_LABELS}.")
+        else:
+            rows = [["95% intervals", *BASES.values()]]
+            for label in STANCES:
+                shares = [correction.shares[basis][label] for basis in BASES]
+                rows.append([label, *(_interval(share, ".1%") for share in shares)])
+            say_table(rows)
+        if correction.unused_labels:
+            say(
+                f"  Labels not used, since earlier texts of the sample have none: "
+                f"{correction.unused_labels:,}. `sample -o NAME.csv` shows the gaps."
+            )
+
+
+def say_evaluation(evaluation: "Evaluation") -> None:
+    say(f"Labelled rows: {evaluation.rows:,}")
+    _say_skipped(evaluation.skipped)
+    say("\nScores, with 95% bootstrap intervals")
+    scores = {f"F1 {label}": f1 for label, f1 in evaluation.f1.items()}
+    scores |= {"Macro-F1": evaluation.macro_f1, "MCC": evaluation.mcc}
+    say_table([(name, _interval(score, ".3f")) for name, score in scores.items()])
+    say("\nConfusion matrix: your labels down, the model's across")
+    counts = zip(STANCES, evaluation.confusion, strict=True)
+    say_table([("", *STANCES), *((label, *map(str, row)) for label, row in counts)])
+    say(f"\nCalibration: expected error {evaluation.calibration_error:.3f}")
+    bins = [(f"{sure:.0%}", f"{right:.0%}", f"{n:,}") for n, sure, right in evaluation.reliability]
+    say_table([("confidence", "right", "rows"), *bins])
+
+
+def say_adaptation(adaptation: "Adaptation") -> None:
+    say(f"Trained on {adaptation.trained:,} rows, and held out {adaptation.held_out:,}.")
+    _say_skipped(adaptation.skipped)
+    say("Held-out macro-F1, with 95% bootstrap intervals")
+    scores = {"before": adaptation.before, "after": adaptation.after, "gain": adaptation.gain}
+    say_table([(name, _interval(score, ".3f")) for name, score in scores.items()])
+    say(adaptation.verdict)
+
+
+def _say_skipped(skipped: dict[str, int]) -> None:
+    for reason, count in skipped.items():
+        say(f"Left out ({reason}): {count:,}")
+
+
+def _interval(interval: Interval, style: str) -> str:
+    return f"{interval.estimate:{style}} ({interval.low:{style}} to {interval.high:{style}})"
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 60:
+        return "under a minute"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} hours"

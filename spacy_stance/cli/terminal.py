@@ -1,0 +1,69 @@
+"""Lines, tables, progress and errors in the terminal."""
+
+import functools
+import logging
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import typer
+
+from spacy_stance.errors import InputError, ModelError
+
+# Users' text must not move the cursor or retitle the window.
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def say(line: str = "", *, err: bool = False) -> None:
+    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
+    typer.echo(_CONTROL.sub(" ", line).encode(encoding, "replace").decode(encoding), err=err)
+
+
+def say_table(rows: Sequence[Sequence[str]]) -> None:
+    """Align the first column left and the others right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for first, *others in rows:
+        cells = [cell.rjust(width) for cell, width in zip(others, widths[1:], strict=True)]
+        say("  " + "  ".join([first.ljust(widths[0]), *cells]).rstrip())
+
+
+@contextmanager
+def progress_bar(description: str, unit: str) -> Iterator[Callable[[int, int], None]]:
+    """The bar appears with the first report, so that loading a model does not skew its rate."""
+    from tqdm import tqdm
+
+    bars: list[tqdm] = []
+
+    def report(done: int, total: int) -> None:
+        if total and not bars:
+            bars.append(tqdm(desc=description, total=total, unit=unit, mininterval=1))
+        for bar in bars:
+            bar.update(done - bar.n)
+
+    try:
+        yield report
+    finally:
+        for bar in bars:
+            bar.close()
+
+
+def with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
+    @functools.wraps(command)
+    def run(**arguments: object) -> None:
+        # What these libraries log about an odd file is already in its row's status or an error.
+        for library in ("pypdf", "bs4"):
+            logging.getLogger(library).setLevel(logging.CRITICAL)
+        try:
+            command(**arguments)
+        except (InputError, ModelError) as error:
+            say(f"Error: {error}", err=True)
+            raise typer.Exit(1) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            say(f"Error: {error}", err=True)
+            say("Saved work is kept. Fix that, then run the same command again.", err=True)
+            raise typer.Exit(1) from error
+
+    return run
