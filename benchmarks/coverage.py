@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spacy_stance.labels import STANCES
-from spacy_stance.stats.prevalence import corrected_share, draw_order, inclusion_probabilities
+from spacy_stance.stats.prevalence import corrected_shares, draw_order, inclusion_probabilities
 
 TRUE_SHARES = (0.6, 0.3, 0.1)
 # Rows are the truth: this classifier hears much opposition as support, and misses neutrals.
@@ -41,11 +41,7 @@ def simulate(
         uniforms = rng.random(texts)
         sampled = draw_order(sizes, uniforms)[:labels]
         inclusion = inclusion_probabilities(sizes, uniforms, labels)[sampled]
-        for i in range(3):
-            is_class = 1.0 * (truth[sampled] == i)
-            intervals[trial, i] = corrected_share(
-                predicted[:, i], weights, sampled, is_class, inclusion
-            )
+        intervals[trial] = corrected_shares(predicted, weights, sampled, truth[sampled], inclusion)
     outcomes = []
     for i, label in enumerate(STANCES):
         share, raw = (np.average(some == i, weights=weights) for some in (truth, answers))

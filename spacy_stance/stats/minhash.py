@@ -29,7 +29,8 @@ def near_copy_groups(texts: Iterable[NDArray[np.uint64]]) -> NDArray[np.int64]:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    signatures = np.fromiter(map(signature, texts), dtype=np.dtype((np.uint32, (_HASHES,))))
+    row_type = np.dtype((np.uint32, (_HASHES,)))
+    signatures = np.asarray(np.fromiter(map(signature, texts), row_type), dtype=np.uint32)
     count = len(signatures)
     groups = np.arange(count)
     for start in range(0, _HASHES if count else 0, _HASHES_PER_BAND):

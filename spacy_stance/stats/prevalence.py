@@ -31,38 +31,45 @@ def inclusion_probabilities(sizes: Floats, uniforms: Floats, count: int) -> Floa
     return np.minimum(1.0, sizes * threshold)
 
 
-def corrected_share(
-    predicted: Floats, weights: Floats, sampled: NDArray[np.intp], truth: Floats, inclusion: Floats
-) -> Interval:
-    """Estimate one class's weighted share, with a 95% interval.
+def corrected_shares(
+    predicted: Floats, weights: Floats, sampled: NDArray[np.intp], truth: NDArray, inclusion: Floats
+) -> list[Interval]:
+    """Estimate each class's weighted share, with a 95% interval.
 
-    `predicted` (the class's probability) and `weights` cover all units. `truth` (0 or 1) and
-    `inclusion` cover the units at the indices `sampled`. Units that were sure to be sampled
-    count exactly. For the rest, the model's mean is corrected by its error on the sample.
+    `predicted` (a row of probabilities each) and `weights` cover all units. `truth` (class
+    indices) and `inclusion` cover the units at the indices `sampled`. Units that were sure to be
+    sampled count exactly. For the rest, the model's mean is corrected by its error on the sample.
     """
     weights = weights / weights.sum()
+    labels = np.eye(predicted.shape[1])[truth]
     certain = inclusion >= 1
-    known = float(weights[sampled[certain]] @ truth[certain])
-    rest = np.ones(len(weights), dtype=bool)
-    rest[sampled[certain]] = False
-    rest_weight = float(weights[rest].sum())
-    drawn, labels, chance = sampled[~certain], truth[~certain], inclusion[~certain]
-    model_mean = float(weights[rest] @ predicted[rest]) / rest_weight if rest_weight else 0.0
+    known = weights[sampled[certain]] @ labels[certain]
+    weights[sampled[certain]] = 0
+    rest = weights.sum()
+    model_mean = weights @ predicted / (rest or 1)
+    drawn = sampled[~certain]
     if len(drawn) < 3:
-        return Interval(known + rest_weight * model_mean, known, known + rest_weight)
+        share, margin = model_mean, np.ones_like(model_mean)
+    else:
+        share, margin = _rectify(
+            model_mean, predicted[drawn], labels[~certain], weights[drawn], inclusion[~certain]
+        )
+    bounds = known + rest * np.clip([share, share - margin, share + margin], 0, 1)
+    return [Interval(*column) for column in bounds.T.tolist()]
 
-    expansion = weights[drawn] / chance
+
+def _rectify(
+    model_mean: Floats, predicted: Floats, labels: Floats, weights: Floats, inclusion: Floats
+) -> tuple[Floats, Floats]:
+    expansion = weights / inclusion
     expansion /= expansion.sum()
-    spread = expansion**2 * (1 - chance)
-    scores = predicted[drawn] - expansion @ predicted[drawn]
+    spread = expansion**2 * (1 - inclusion)
+    scores = predicted - expansion @ predicted
     deviations = labels - expansion @ labels
     # Lean on the model only as far as it tracks the labels, so a poor one costs nothing.
-    score_variance = spread @ scores**2
-    reliance = spread @ (scores * deviations) / score_variance if score_variance > 1e-18 else 0.0
-    reliance = float(np.clip(reliance, 0, 2))
-    share = float(expansion @ labels + reliance * (model_mean - expansion @ predicted[drawn]))
-    variance = spread @ (deviations - reliance * scores) ** 2 * len(drawn) / (len(drawn) - 2)
-    margin = _Z * float(np.sqrt(variance + _UNSEEN_ERRORS * spread.mean()))
-    share = min(1.0, max(0.0, share))
-    bounds = (share, max(0.0, share - margin), min(1.0, share + margin))
-    return Interval(*(known + rest_weight * bound for bound in bounds))
+    # One factor for all classes keeps their shares summing to 1.
+    covariance, score_variance = (spread @ (scores * x).sum(axis=1) for x in (deviations, scores))
+    reliance = np.clip(covariance / score_variance, 0, 2) if score_variance > 1e-18 else 0.0
+    share = np.maximum(0, expansion @ labels + reliance * (model_mean - expansion @ predicted))
+    variance = spread @ (deviations - reliance * scores) ** 2 * len(labels) / (len(labels) - 2)
+    return share / share.sum(), _Z * np.sqrt(variance + _UNSEEN_ERRORS * spread.mean())

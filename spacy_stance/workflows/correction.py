@@ -6,7 +6,7 @@ from itertools import takewhile
 import numpy as np
 
 from spacy_stance.labels import STANCES
-from spacy_stance.stats.prevalence import Interval, corrected_share, inclusion_probabilities
+from spacy_stance.stats.prevalence import Interval, corrected_shares, inclusion_probabilities
 from spacy_stance.workflows.letters import BASES, Wording
 from spacy_stance.workflows.sample import draw
 
@@ -43,15 +43,12 @@ def correct(
     units = known + drawn.wordings
     chances = inclusion_probabilities(drawn.sizes, drawn.uniforms, len(sample))[: len(sample)]
     inclusion = np.concatenate([np.ones(len(known)), chances])
-    truth = np.array([trained_on[w.id] for w in known] + [labels[w.id] for w in sample])
+    names = [trained_on[w.id] for w in known] + [labels[w.id] for w in sample]
+    truth = np.array([STANCES.index(name) for name in names])
     predicted = np.array([wording.score.probabilities for wording in units])
     correction.shares = {}
     for basis in BASES:
         weights = np.array([getattr(wording, basis) for wording in units], dtype=float)
-        correction.shares[basis] = {
-            label: corrected_share(
-                predicted[:, i], weights, np.arange(len(truth)), 1.0 * (truth == label), inclusion
-            )
-            for i, label in enumerate(STANCES)
-        }
+        shares = corrected_shares(predicted, weights, np.arange(len(truth)), truth, inclusion)
+        correction.shares[basis] = dict(zip(STANCES, shares, strict=True))
     return correction

@@ -30,7 +30,7 @@ def estimate(run: Run, sheet_path: Path) -> dict[str, Correction]:
         corrections = {}
         for target, comments in run.scored_by_target().items():
             wordings = collect_wordings(comments, target, run.scores)
-            _check_none_skipped(draw(wordings, trained_on).wordings, sheet, labels)
+            _check_none_skipped(draw(wordings, trained_on).wordings, sheet.blanks, given, labels)
             corrections[target] = correct(wordings, labels, trained_on)
         if any(c.shares or c.unused_labels for c in corrections.values()):
             write_json(run.folder / LABELS_FILE, labels)
@@ -53,13 +53,12 @@ def _labels_by_id(sheet: LabelledFile) -> dict[str, str]:
     return labels
 
 
-def _check_none_skipped(order: list[Wording], sheet: LabelledFile, labels: dict[str, str]) -> None:
+def _check_none_skipped(
+    order: list[Wording], blanks: dict[str, int], given: dict[str, str], labels: dict[str, str]
+) -> None:
     """Stopping early leaves a random sample. Skipping the hard texts does not."""
-    given = {line.id for line in sheet.rows}
     last = max((i for i, wording in enumerate(order) if wording.id in given), default=0)
-    skipped = [
-        sheet.blanks[w.id] for w in order[:last] if w.id in sheet.blanks and w.id not in labels
-    ]
+    skipped = [blanks[w.id] for w in order[:last] if w.id in blanks and w.id not in labels]
     if skipped:
         rows = ", ".join(map(str, sorted(skipped)[:10])) + (" and more" if skipped[10:] else "")
         raise InputError(

@@ -3,9 +3,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from spacy_stance.stats.bootstrap import bootstrap
-from spacy_stance.stats.prevalence import corrected_share
+from spacy_stance.stats.prevalence import corrected_shares, draw_order, inclusion_probabilities
 
 simulate = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "coverage.py"))["simulate"]
 
@@ -24,7 +26,9 @@ def test_intervals_cover_the_truth_under_a_biased_classifier(campaigns, by_lette
 def share_of(predicted, truth, labelled=200):
     inclusion = np.full(labelled, labelled / len(truth))
     weights = np.ones(len(truth))
-    return corrected_share(predicted, weights, np.arange(labelled), truth[:labelled], inclusion)
+    table = np.column_stack([1 - predicted, predicted])
+    labels = truth[:labelled].astype(int)
+    return corrected_shares(table, weights, np.arange(labelled), labels, inclusion)[1]
 
 
 def test_a_good_model_narrows_the_interval_and_a_useless_one_costs_nothing():
@@ -39,6 +43,19 @@ def test_a_class_never_seen_in_the_sample_may_still_exist():
     share = share_of(np.zeros(10_000), np.zeros(10_000))
     assert share.estimate == share.low == 0
     assert share.high == pytest.approx(3 / 200, rel=0.1)
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.integers(0, 10**6), st.integers(0, 50))
+def test_shares_sum_to_one_and_lie_inside_their_intervals(seed, labelled):
+    rng = np.random.default_rng(seed)
+    weights, uniforms = rng.zipf(2, 50) * 1.0, rng.random(50)
+    sampled = draw_order(weights, uniforms)[:labelled]
+    inclusion = inclusion_probabilities(weights, uniforms, labelled)[sampled]
+    predicted, truth = rng.dirichlet([0.3] * 3, 50), rng.integers(0, 3, labelled)
+    shares = corrected_shares(predicted, weights, sampled, truth, inclusion)
+    assert sum(share.estimate for share in shares) == pytest.approx(1)
+    assert all(0 <= share.low <= share.estimate <= share.high <= 1 + 1e-9 for share in shares)
 
 
 def test_bootstrap_matches_the_binomial_interval():
