@@ -29,8 +29,8 @@ def say_intake(intake: Intake) -> None:
         say(note)
     say(f"Text column: {table.describe([table.index(intake.text_column)])}")
     if intake.weight_column:
-        total = sum(comment.weight for comment in intake.comments)
-        say(f"Weight column: {intake.weight_column!r}, {total:,} submissions in all")
+        total = sum(comment.weight for comment in intake.comments if comment.status == SCORED)
+        say(f"Weight column: {intake.weight_column!r} ({total:,} submissions in scored rows)")
     counts = Counter(comment.status for comment in intake.comments)
     say(f"Rows: {len(intake.comments):,}")
     say_table([(status, f"{counts[status]:,}") for status in MEANINGS if counts[status]])

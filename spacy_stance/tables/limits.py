@@ -11,6 +11,7 @@ MAX_DOCUMENT_BYTES = 100_000_000
 MAX_CELL_CHARACTERS = 10_000_000
 MAX_CELLS = 100_000_000
 MAX_PDF_PAGES = 2_000
+EXCEL_ROWS = 1_048_576
 
 
 def check_size(path: Path, size: int, limit: int, unit: str) -> None:

@@ -2,7 +2,9 @@
 
 import re
 import warnings
+from collections.abc import Iterator
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +46,7 @@ def _choose_sheet(path: Path, book: Any, wanted: str | None) -> str:
         titles = [
             sheet.title
             for sheet in book.worksheets
-            if sheet.sheet_state == "visible" and any(map(any, sheet.iter_rows(values_only=True)))
+            if sheet.sheet_state == "visible" and any(map(any, _values(sheet, limits.EXCEL_ROWS)))
         ]
         if not titles:
             raise InputError(f"{path.name} is empty.")
@@ -57,9 +59,13 @@ def _choose_sheet(path: Path, book: Any, wanted: str | None) -> str:
     return titles[0]
 
 
+def _values(sheet: Any, rows: int) -> Iterator[tuple[object, ...]]:
+    return islice(sheet.iter_rows(values_only=True), rows)
+
+
 def _names_comments(sheet: Any) -> bool:
     """Tell a sheet of comments from a cover sheet or a code book."""
-    rows = sheet.iter_rows(max_row=ROWS_SEARCHED, values_only=True)
+    rows = _values(sheet, ROWS_SEARCHED)
     return any(has_text_name([cell_text(value) for value in row]) for row in rows)
 
 
@@ -70,6 +76,7 @@ def _read_cells(path: Path, sheet: Any) -> tuple[list[list[str]], bool]:
         grid.append([_displayed(cell) for cell in row])
         has_formulas = has_formulas or any(cell.data_type == "f" for cell in row)
         width = max(width, len(row))
+        limits.check_size(path, len(grid), limits.EXCEL_ROWS, "rows")
         limits.check_size(path, len(grid) * width, limits.MAX_CELLS, "cells")
     return grid, has_formulas
 

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from spacy_stance.errors import InputError
 from spacy_stance.tables.extras import import_extra
+from spacy_stance.tables.limits import EXCEL_ROWS
 
 Cell = str | int | float | None
 Rows = Iterable[Sequence[Cell]]
 
 PARTIAL_SUFFIX = ".partial"
-EXCEL_ROWS = 1_048_576
 EXCEL_CELL_CHARACTERS = 32_767
 CUT_MARK = " [cut at Excel's limit; the CSV file has the whole text]"
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
