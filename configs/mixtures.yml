@@ -9,4 +9,29 @@ fast:
   joined: 700
   buried: 250
   max_targets: 24
+  fresh_off_topic: true
+  seed: 0
+accurate:
+  vast: 1845
+  arc: 0
+  ibm: 400
+  perspectrum: 350
+  wikipedia: 100
+  written: 670
+  joined: 200
+  buried: 80
+  max_targets: 2
+  fresh_off_topic: false
+  seed: 0
+smoke:
+  vast: 96
+  arc: 8
+  ibm: 16
+  perspectrum: 16
+  wikipedia: 8
+  written: 8
+  joined: 8
+  buried: 8
+  max_targets: 24
+  fresh_off_topic: true
   seed: 0

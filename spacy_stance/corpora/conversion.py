@@ -129,3 +129,23 @@ def convert_values(data: Path, corpus: Path) -> None:
     for name, records in files.items():
         write_docs(records, corpus / f"{name}.spacy")
     prove_no_leak(corpus / "values-train.spacy", held_out)
+
+
+def convert_for_papers(data: Path, corpus: Path) -> None:
+    """The papers' own splits: one doc per VAST row, and ValueEval's training split cut 80/20."""
+    pairs = [record for row in _vast(data, "train") for record in by_text([row])]
+    write_docs(_shuffled(pairs), corpus / "paper-stance-train.spacy")
+    vast_held_out = HeldOut(row.text for split in ("dev", "test") for row in _vast(data, split))
+    prove_no_leak(corpus / "paper-stance-train.spacy", vast_held_out)
+
+    validation = read_valueeval(data, "validation")
+    held_out = HeldOut(record.text for record in validation + read_valueeval(data, "test"))
+    training = _shuffled(
+        [r for r in read_valueeval(data, "training") if not held_out.found_in(r.text)]
+    )
+    dev = training[: len(training) // 5]
+    in_dev = HeldOut(record.text for record in dev)
+    train = [record for record in training if not in_dev.found_in(record.text)]
+    for name, records in (("train", train), ("dev", dev), ("validation", _shuffled(validation))):
+        write_docs(records, corpus / f"paper-values-{name}.spacy")
+    prove_no_leak(corpus / "paper-values-train.spacy", held_out)

@@ -30,6 +30,8 @@ class Recipe:
     buried: int
     # A model with the target in its encoder pays for every pair, not only for every text.
     max_targets: int
+    # Whether VAST comments get new unrelated targets on each pass, beside their own.
+    fresh_off_topic: bool
     seed: int
 
 
@@ -115,7 +117,7 @@ class Mixer:
         return _Text(one.text, one.stances + [(target, "neutral") for target in unrelated[:count]])
 
     def _comment(self, comment: _Text) -> _Text:
-        count = self.rng.choice((1, 2))
+        count = self.rng.choice((1, 2)) if self.recipe.fresh_off_topic else 0
         stances = self._with_off_topic(self._sided_first(comment), self.vast_targets, count).stances
         spelled = {
             target: self.spellings.get(target, target)

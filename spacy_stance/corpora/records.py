@@ -1,13 +1,14 @@
 """Labelled texts, and their form on disk."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.lang.en import English
-from spacy.tokens import DocBin
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
 
 OPPOSITE = {"favor": "against", "against": "favor", "neutral": "neutral"}
 # How SemEval-2016 and the re-exports of VAST and IBM-ArgQ spell the labels.
@@ -48,16 +49,18 @@ def by_text(rows: Iterable[StanceRow]) -> list[Record]:
     return [Record(text, {"stance": gold}) for text, own in golds.items() for gold in own]
 
 
-def write_docs(records: Iterable[Record], path: Path) -> None:
-    nlp, docs = English(), DocBin(attrs=["ORTH"], store_user_data=True)
+def to_docs(records: Iterable[Record], nlp: Language) -> Iterator[Doc]:
     for record in records:
         doc = nlp.make_doc(record.text)
         doc.cats = record.cats
         for name, value in record.attributes.items():
             doc.user_data["._.", name, None, None] = value
-        docs.add(doc)
+        yield doc
+
+
+def write_docs(records: Iterable[Record], path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    docs.to_disk(path)
+    DocBin(attrs=["ORTH"], store_user_data=True, docs=to_docs(records, English())).to_disk(path)
 
 
 def read_texts(path: Path) -> list[str]:

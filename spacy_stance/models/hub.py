@@ -1,7 +1,8 @@
 """Finding and loading base models."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from ..errors import ModelError
@@ -15,12 +16,14 @@ def base_folder(base: str, revision: str | None) -> Path:
         return Path(base)
     from huggingface_hub import snapshot_download
 
+    fetch = partial(
+        snapshot_download, base, revision=revision, allow_patterns=_FILES, ignore_patterns=["*/*"]
+    )
+    # With a whole copy in the cache, nothing is asked of the network.
+    with suppress(OSError, ValueError):
+        return Path(str(fetch(local_files_only=True)))
     try:
-        return Path(
-            snapshot_download(
-                base, revision=revision, allow_patterns=_FILES, ignore_patterns=["*/*"]
-            )
-        )
+        return Path(str(fetch()))
     except Exception as error:  # The hub client raises OS, value and HTTP errors alike.
         at_revision = f" --revision {revision}" if revision else ""
         raise ModelError(

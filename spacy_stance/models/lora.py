@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from .int8 import Int8Linear
 
-_ADAPTER_SCALE = 2.0
+ADAPTER_SCALE = 2.0
 
 
 class FrozenLinear(nn.Module):
@@ -26,7 +26,7 @@ class FrozenLinear(nn.Module):
             self.up = nn.Parameter(torch.zeros(linear.out_features, rank))
 
     def merged_weight(self) -> Tensor:
-        return self.weight + _ADAPTER_SCALE * self.up @ self.down if self.rank else self.weight
+        return self.weight + ADAPTER_SCALE * self.up @ self.down if self.rank else self.weight
 
     def forward(self, inputs: Tensor) -> Tensor:
         rows = inputs.reshape(-1, inputs.shape[-1])
@@ -38,7 +38,7 @@ class FrozenLinear(nn.Module):
             outputs = nn.functional.linear(rows, self.weight, self.bias)
         # Probing the base alone gives the same scales at any point of training.
         if self.rank and not self.probing:
-            reduced = nn.functional.linear(rows, self.down) * _ADAPTER_SCALE
+            reduced = nn.functional.linear(rows, self.down) * ADAPTER_SCALE
             outputs.addmm_(reduced, self.up.t().to(outputs.dtype))
         return outputs.view(*inputs.shape[:-1], -1)
 

@@ -41,8 +41,12 @@ class Network(nn.Module):
         weights = safetensors.torch.save(tensors)
         return Checkpoint(self.kind, asdict(self.settings), dict(self.fitted), weights)
 
-    def load_weights(self, weights: bytes) -> None:
-        tensors, own = safetensors.torch.load(weights), self.trainable()
+    def load_weights(self, weights: bytes, prefix: str = "") -> None:
+        """Loads every tensor whose name starts with `prefix`."""
+        tensors, own = (
+            {name: tensor for name, tensor in named.items() if name.startswith(prefix)}
+            for named in (safetensors.torch.load(weights), self.trainable())
+        )
         misfits = sorted(own.keys() ^ tensors.keys()) or [
             name for name in own if own[name].shape != tensors[name].shape
         ]
@@ -66,7 +70,7 @@ class Network(nn.Module):
         if precision == "int8":
             if not can_use_int8:
                 raise InputError('Precision "int8" needs LoRA and an x86 CPU. Use "auto".')
-            if frozen[0].int8 is None:
+            if not any(layer.int8 for layer in frozen):
                 self._prepare_int8(frozen)
         for layer in frozen:
             layer.use_int8 = precision == "int8"

@@ -11,7 +11,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from . import short_prompt_attention
 from .prompt_tree import PromptTree
+
+BATCH_TOKENS = 2048
 
 
 @dataclass
@@ -43,11 +46,7 @@ def decode(bart: Any, memory: Memory, trees: Sequence[PromptTree], dropout: floa
     masks = [tree.attention_mask().to(states.device) for tree in trees]
     for index, layer in enumerate(bart.decoder.layers):
         states = _self_attention(layer, states, lengths, masks, dropout)
-        cross = layer.encoder_attn
-        if index not in memory.projections:
-            memory.projections[index] = cross.k_proj(memory.states), cross.v_proj(memory.states)
-        keys, values = memory.projections[index]
-        read = _attend(cross, states, keys, values, lengths, memory.lengths, [None] * len(trees))
+        read = _cross_attention(layer.encoder_attn, index, states, lengths, memory)
         states = layer.encoder_attn_layer_norm(states + _drop(read, dropout))
         states = _feed_forward(layer, states, dropout)
     return states
@@ -71,6 +70,19 @@ def _self_attention(
     keys, values = attention.k_proj(states), attention.v_proj(states)
     read = _attend(attention, states, keys, values, lengths, lengths, masks)
     return layer.self_attn_layer_norm(states + _drop(read, dropout))
+
+
+def _cross_attention(
+    attention: Any, index: int, states: Tensor, lengths: list[int], memory: Memory
+) -> Tensor:
+    if index not in memory.projections:
+        if short_prompt_attention.is_cheaper(attention, lengths, memory.lengths):
+            return short_prompt_attention.attend(
+                attention, states, memory.states, lengths, memory.lengths
+            )
+        memory.projections[index] = attention.k_proj(memory.states), attention.v_proj(memory.states)
+    keys, values = memory.projections[index]
+    return _attend(attention, states, keys, values, lengths, memory.lengths, [None] * len(lengths))
 
 
 def _feed_forward(layer: Any, states: Tensor, dropout: float) -> Tensor:

@@ -1,26 +1,21 @@
 """Template denoising, joint target prediction and unlikelihood (Wen and Hauptmann, 2023)."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor
 
-from .stance_network import StanceNetwork
+from .stance_base import StanceLosses
 from .stance_settings import LabelledPair
 from .templates import Sequences
 
-
-class StanceLosses(NamedTuple):
-    """Each is summed over the pairs and, within a pair, averaged over the learned tokens."""
-
-    denoising: Tensor
-    target_prediction: Tensor
-    unlikelihood: Tensor
+if TYPE_CHECKING:
+    from .stance_network import StanceNetwork
 
 
 def stance_losses(
-    network: StanceNetwork, batch: Sequence[LabelledPair], dropout: float = 0.0
+    network: "StanceNetwork", batch: Sequence[LabelledPair], dropout: float = 0.0
 ) -> StanceLosses:
     templates, whole = network.templates, network.settings.learn_whole_output
     gold = torch.tensor([item.gold for item in batch], device=network.device)

@@ -16,37 +16,36 @@ from transformers import (
 from ..errors import ModelError
 from . import packed_bart
 from .batching import packed_batches
+from .generation import Prompt, complete
 from .hub import loading
 from .lora import add_adapters
-from .network import PROBE_TEXT, Network
 from .prompt_tree import PromptTree
-from .stance_settings import Pair, StanceSettings
+from .stance_base import StanceLosses, StanceScorer
+from .stance_losses import stance_losses
+from .stance_settings import LabelledPair, Pair, StanceSettings
 from .templates import Sequences, Templates
 
-BATCH_TOKENS = 2048
 # A tree's attention grows with the square of its size, so very many targets get several trees.
 _TREE_TOKENS = 1024
 # The label rows act on the logits directly, so they need smaller steps than the adapters.
 _LABEL_UPDATE_SCALE = 0.25
+_SPARE_OUTPUT_TOKENS = 8
 _NLI_CLASSES = ("entailment", "contradiction", "neutral")
 # The mean slope of the tanh that is left out when the NLI classifier becomes one linear map.
 _NLI_SLOPE = 0.5
 
 
-class StanceNetwork(Network):
-    kind = "stance"
+class StanceNetwork(StanceScorer):
     settings: StanceSettings
     nli_rows: Tensor | None
     vocabulary_bias: Tensor
 
     def __init__(self, settings: StanceSettings, fitted: dict[str, Any], folder: Path) -> None:
-        super().__init__()
-        self.settings = settings
-        neutral_calibration = {"temperature": 1.0, "bias": [0.0, 0.0, 0.0]}
-        self.fitted = {"calibration": neutral_calibration, "names_targets": False, **fitted}
+        super().__init__(settings, fitted)
         base, tokenizer = _load_base(folder, settings.nli_start)
         self.bart = base.model
         self.templates = Templates(settings, tokenizer, base.config)
+        self.tokenizer = self.templates.tokenizer
         if settings.lora_rank:
             self.bart.requires_grad_(False)
             rank = settings.lora_rank
@@ -56,9 +55,6 @@ class StanceNetwork(Network):
         self.register_buffer("vocabulary_bias", bias[0])
         self.register_buffer("nli_rows", _nli_rows(base) if settings.nli_start else None)
         self.label_update = nn.Parameter(torch.zeros(3, base.config.d_model))
-
-    def probe(self) -> None:
-        self.label_states([Pair(PROBE_TEXT, "the new policy")])
 
     def label_rows(self) -> Tensor:
         words = self.bart.shared.weight[self.templates.label_ids]
@@ -79,7 +75,28 @@ class StanceNetwork(Network):
     def label_states(self, pairs: Sequence[Pair]) -> Tensor:
         """The decoder's state just before the label word, one row per pair."""
         filled = [self.templates.for_stance(pair) for pair in pairs]
+        if self.settings.greedy_decoding:
+            filled = self._as_generated(filled)
         return self.states_before(filled, [sequences.blank for sequences in filled])
+
+    def _as_generated(self, forced: list[Sequences]) -> list[Sequences]:
+        """The model's own outputs. One without a label word is forced, not taken as neutral."""
+        start, end = forced[0].output[:2], forced[0].output[-1]
+        completions = complete(
+            self.bart,
+            self.vocabulary_logits,
+            [Prompt(one.source, start) for one in forced],
+            stops=[end],
+            max_tokens=max(len(one.output) for one in forced) + _SPARE_OUTPUT_TOKENS,
+        )
+        generated = []
+        for one, completion in zip(forced, completions, strict=True):
+            output = (start + completion.tokens)[: len(one.output) + _SPARE_OUTPUT_TOKENS]
+            place = self.templates.find_label(output, one)
+            generated.append(
+                one if place is None else Sequences(one.source, output, range(place, place + 1))
+            )
+        return generated
 
     def states_before(
         self, filled: Sequence[Sequences], wanted: Sequence[range], dropout: float = 0.0
@@ -103,7 +120,7 @@ class StanceNetwork(Network):
 
         states: list[Tensor] = []
         sizes = [len(source) + len(tree) for source, tree in zip(sources, trees, strict=True)]
-        for batch in packed_batches(sizes, BATCH_TOKENS):
+        for batch in packed_batches(sizes, packed_bart.BATCH_TOKENS):
             memory = packed_bart.encode(self.bart, sources[batch.start : batch.stop], dropout)
             states.append(
                 packed_bart.decode(self.bart, memory, trees[batch.start : batch.stop], dropout)
@@ -111,10 +128,8 @@ class StanceNetwork(Network):
         starts = torch.tensor([0, *map(len, trees)]).cumsum(0).tolist()
         return torch.cat(states)[[starts[index] + node for index, node in places]]
 
-    def probabilities(self, pairs: Sequence[Pair]) -> Tensor:
-        logits = self.label_logits(self.label_states(pairs)).double().cpu()
-        calibration = self.fitted["calibration"]
-        return (logits / calibration["temperature"] + torch.tensor(calibration["bias"])).softmax(1)
+    def losses(self, batch: Sequence[LabelledPair], dropout: float = 0.0) -> StanceLosses:
+        return stance_losses(self, batch, dropout)
 
 
 def _load_base(folder: Path, nli_start: bool) -> tuple[Any, Any]:

@@ -25,14 +25,29 @@ class StanceSettings:
     # Learn every output token over the whole vocabulary, as the paper does; otherwise learn
     # only what fills the blank, and choose the stance among the three label words.
     learn_whole_output: bool = False
+    # Generate the whole output and find the label word in it, as the paper does; otherwise
+    # force the template and read the label words at its blank.
+    greedy_decoding: bool = False
     # A longer text is read in passages.
     window_tokens: int = 320
     passage_tokens: int = 64
 
 
+@dataclass(frozen=True)
+class ClassifierSettings:
+    base: str | None = None
+    revision: str | None = None
+    lora_rank: int = 0
+    first_adapted_layer: int = 0
+    window_tokens: int = StanceSettings.window_tokens
+    passage_tokens: int = StanceSettings.passage_tokens
+
+
 class Pair(NamedTuple):
     text: str
     target: str
+    # A description of the target.
+    knowledge: str = ""
 
 
 class LabelledPair(NamedTuple):

@@ -7,6 +7,8 @@ from ..errors import InputError
 from .stance_settings import Pair, StanceSettings
 from .tokens import PlainTokenizer, single_spaced
 
+# Enough to tell "Stance is neutral" from "Target is neutral".
+_LEAD_TOKENS = 2
 _ALLOWED_FIELDS = {
     "stance_input": {"target"},
     "stance_output": {"target", "stance"},
@@ -50,6 +52,16 @@ class Templates:
             self.settings.target_input, self.settings.target_output, "target", pair, stance
         )
 
+    def find_label(self, generated: list[int], forced: Sequences) -> int | None:
+        """Where a label word last follows the words that lead up to the stance blank."""
+        lead = forced.output[max(forced.blank.start - _LEAD_TOKENS, 0) : forced.blank.start]
+        places = [
+            place
+            for place, token in enumerate(generated)
+            if token in self.label_ids and generated[:place][-len(lead) :] == lead
+        ]
+        return places[-1] if places else None
+
     def _build(self, source: str, output: str, blank: str, pair: Pair, stance: int) -> Sequences:
         # The templates bring their own full stop.
         target = single_spaced(pair.target)
@@ -60,11 +72,14 @@ class Templates:
         parts = [self._fill(source, fillers, [])[0], self.tokenizer.ids(single_spaced(pair.text))]
         first, second = reversed(parts) if self.settings.text_first else parts
         source_ids = (self._begin, *first, self._end, self._end, *second, self._end)
+        if pair.knowledge:
+            source_ids += (self._end, *self.tokenizer.ids(single_spaced(pair.knowledge)), self._end)
         output_ids, places = self._fill(output, fillers, [self._decoder_start, self._begin])
         if max(len(source_ids), len(output_ids) + 1) > self.max_tokens:
             raise InputError(
                 f"The target {pair.target[:40]!r} and its text take more than the model's "
-                f"{self.max_tokens} tokens. Shorten the target, or lower window_tokens."
+                f"{self.max_tokens} tokens. Shorten the target or its description, or "
+                "lower window_tokens."
             )
         return Sequences(source_ids, [*output_ids, self._end], places[blank])
 

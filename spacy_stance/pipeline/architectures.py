@@ -9,7 +9,7 @@ from thinc.api import Model
 
 from ..errors import InputError
 from ..models.hub import loading
-from ..models.stance_settings import StanceSettings
+from ..models.stance_settings import ClassifierSettings, StanceSettings
 from ..models.values_settings import ValuesSettings
 from .shim import NetworkShim
 
@@ -32,10 +32,23 @@ def bart_stance(
     target_input: str = StanceSettings.target_input,
     target_output: str = StanceSettings.target_output,
     learn_whole_output: bool = False,
+    greedy_decoding: bool = False,
     window_tokens: int = StanceSettings.window_tokens,
     passage_tokens: int = StanceSettings.passage_tokens,
 ) -> Model:
     return _model("stance", StanceSettings, _build_stance, locals())
+
+
+@registry.architectures("spacy-stance.StanceClassifier.v1")
+def stance_classifier(
+    base: str,
+    revision: str | None = None,
+    lora_rank: int = 0,
+    first_adapted_layer: int = 0,
+    window_tokens: int = ClassifierSettings.window_tokens,
+    passage_tokens: int = ClassifierSettings.passage_tokens,
+) -> Model:
+    return _model("stance", ClassifierSettings, _build_classifier, locals())
 
 
 @registry.architectures("spacy-stance.ValueHeads.v1")
@@ -71,15 +84,27 @@ def _build_stance(settings: StanceSettings, fitted: dict[str, Any], folder: Path
     return StanceNetwork(settings, fitted, folder)
 
 
+def _build_classifier(
+    settings: ClassifierSettings, fitted: dict[str, Any], folder: Path
+) -> "Network":
+    from ..models.stance_classifier import StanceClassifier
+
+    return StanceClassifier(settings, fitted, *_encoder_and_tokenizer(folder))
+
+
 def _build_values(settings: ValuesSettings, fitted: dict[str, Any], folder: Path) -> "Network":
+    from ..models.values_network import ValuesNetwork
+
+    return ValuesNetwork(settings, fitted, *_encoder_and_tokenizer(folder))
+
+
+def _encoder_and_tokenizer(folder: Path) -> tuple[Any, Any]:
     from spacy_transformers import TransformerModel
     from spacy_transformers.span_getters import get_doc_spans
-
-    from ..models.values_network import ValuesNetwork
 
     # A TransformerModel of our own: a listener would predict from zeros when its transformer
     # is disabled. It takes neither text pairs nor prompts, so the network feeds it directly.
     transformer = TransformerModel(str(folder), get_doc_spans, {}, {})
     with loading(folder):
         transformer.initialize()
-    return ValuesNetwork(settings, fitted, transformer.transformer, transformer.tokenizer)
+    return transformer.transformer, transformer.tokenizer

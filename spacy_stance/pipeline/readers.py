@@ -17,14 +17,14 @@ def create_reader(path: Path | None, limit: int = 0) -> Callable[[Language], Ite
     if path is None or not Path(path).exists():
         raise InputError(f"No corpus at {path}. Set --paths.train and --paths.dev to .spacy files.")
     corpus = Corpus(path, limit=limit)
+    return lambda nlp: map(with_inputs, corpus(nlp))
 
-    def read(nlp: Language) -> Iterator[Example]:
-        for example in corpus(nlp):
-            for name in extensions.INPUTS:
-                extensions.write(example.predicted, name, extensions.read(example.reference, name))
-            gold = extensions.read(example.reference, "stance")
-            if gold and isinstance(gold, dict):
-                extensions.write(example.predicted, "stance_targets", list(gold))
-            yield example
 
-    return read
+def with_inputs(example: Example) -> Example:
+    """Copies the reference's inputs, and never its gold, to the predicted doc."""
+    for name in extensions.INPUTS:
+        extensions.write(example.predicted, name, extensions.read(example.reference, name))
+    gold = extensions.read(example.reference, "stance")
+    if gold and isinstance(gold, dict):
+        extensions.write(example.predicted, "stance_targets", list(gold))
+    return example

@@ -10,7 +10,7 @@ import json
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 import torch
 from spacy.language import Language
@@ -19,9 +19,7 @@ from spacy.util import registry
 
 from ..errors import InputError
 from .network_pipe import NetworkPipe
-
-if TYPE_CHECKING:
-    from .training_state import TrainingState
+from .training_state import TrainingState
 
 
 @registry.loggers("spacy-stance.ResumableLogger.v1")
@@ -49,8 +47,6 @@ def resumable_logger(path: Path | None, save_frequency: int = 50) -> Callable:
 
 class _Run:
     def __init__(self, nlp: Language, path: Path, save_frequency: int) -> None:
-        from .training_state import TrainingState
-
         self.path, self.save_frequency, self.step = path, save_frequency, 0
         self.pipes = {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, NetworkPipe)}
         if others := [
@@ -62,9 +58,7 @@ class _Run:
         config = nlp.config.interpolate()
         self.seed = config["training"]["seed"] or 0
         identity = _identity(config)
-        self.state: TrainingState = (
-            TrainingState.read(path) if path.exists() else TrainingState(identity)
-        )
+        self.state = TrainingState.read(path) if path.exists() else TrainingState(identity)
         if self.state.run != identity:
             raise InputError(
                 f"{path} holds a run with another config or other training data. Run with those "

@@ -18,9 +18,10 @@ from ..presets import NAMING_PRESET, TRAINED
 from . import extensions
 from .architectures import bart_stance
 from .examples import gold_stances
+from .knowledge import KnowledgeSource
 from .network_pipe import NetworkPipe
 from .shim import NetworkShim
-from .stance_reading import read_stances, score_passages, split
+from .stance_reading import Target, read_stances, score_passages, split
 
 
 class StancePipe(NetworkPipe):
@@ -33,12 +34,14 @@ class StancePipe(NetworkPipe):
         targets: list[str],
         entity_labels: list[str],
         evidence: bool,
+        knowledge: KnowledgeSource | None,
         target_weight: float,
         unlikelihood_weight: float,
         **shared: Any,
     ) -> None:
         super().__init__(vocab, model, name, **shared)
         self.targets, self.entity_labels, self.evidence = targets, entity_labels, evidence
+        self.knowledge = knowledge
         self.target_weight, self.unlikelihood_weight = target_weight, unlikelihood_weight
         extensions.register("stance_targets", self.extension)
         extensions.register_span_result(self.extension)
@@ -69,10 +72,12 @@ class StancePipe(NetworkPipe):
         untargeted = [row for row in rows if given[row] is None]
         for row, target in zip(untargeted, self._name([docs[r] for r in untargeted]), strict=True):
             given[row] = [target]
+        asked = [(row, target) for row in rows for target in given[row] or []]
+        described = self._described([target for _, target in asked])
         with self.shim.running(self.precision) as network:
             texts = {row: split(network, docs[row]) for row in rows}
-            asked = [(row, target) for row in rows for target in given[row] or []]
-            answers = read_stances(network, [(texts[r], t) for r, t in asked], self.evidence)
+            questions = [(texts[row], described[target]) for row, target in asked]
+            answers = read_stances(network, questions, self.evidence)
         for (row, target), answer in zip(asked, answers, strict=True):
             results[row][target] = answer
         return results
@@ -91,6 +96,18 @@ class StancePipe(NetworkPipe):
         entities = [ent.text for ent in doc.ents if ent.label_ in self.entity_labels]
         usable = [text for text in entities if text.strip() and len(text) <= MAX_TARGET_CHARACTERS]
         return list(dict.fromkeys(self.targets + usable))
+
+    def _described(self, targets: list[str]) -> dict[str, Target]:
+        if self.knowledge is None:
+            return {target: Target(target) for target in targets}
+        if not self.shim.fitted.get("reads_knowledge"):
+            raise InputError(
+                "This model never learned to read a description of its target. Remove the "
+                '`knowledge` setting and say more in the target itself ("Measure 12, the transit '
+                'levy"), or train a model with `knowledge` set.'
+            )
+        known = self.knowledge(list(dict.fromkeys(targets)))
+        return {target: Target(target, known.get(target, "")) for target in targets}
 
     @cached_property
     def _shipped_namer(self) -> NetworkShim:
@@ -125,7 +142,12 @@ class StancePipe(NetworkPipe):
                     f"No training doc has gold stances in doc._.{self.extension}. "
                     "Save the DocBin with store_user_data=True."
                 )
-            self.shim.start_untrained({"names_targets": self.target_weight > 0})
+            self.shim.start_untrained(
+                {
+                    "names_targets": self.target_weight > 0,
+                    "reads_knowledge": self.knowledge is not None,
+                }
+            )
 
     def update(
         self,
@@ -135,17 +157,15 @@ class StancePipe(NetworkPipe):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
-        from ..models.stance_losses import stance_losses
-
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         if self.replayed_scores is not None:
             return losses
         examples = list(examples)
         validate_examples(examples, "StancePipe.update")
-        if batch := [pair for eg in examples for pair in self._labelled_pairs(eg.reference)]:
+        if batch := [pair for eg in examples for pair in self.labelled_pairs(eg.reference)]:
             with self.shim.running(self.training_precision, training=True) as network:
-                parts = stance_losses(network, batch, drop)
+                parts = network.losses(batch, drop)
             loss = (
                 parts.denoising
                 + self.target_weight * parts.target_prediction
@@ -157,23 +177,25 @@ class StancePipe(NetworkPipe):
             self.finish_update(sgd)
         return losses
 
-    def _labelled_pairs(self, reference: Doc) -> list[LabelledPair]:
+    def labelled_pairs(self, reference: Doc) -> list[LabelledPair]:
         gold = gold_stances(reference, self.extension)
         if not gold or not reference.text.strip():
             return []
         windows = split(self.shim.network, reference).windows
         names_targets = self.target_weight > 0 and self.shim.network.fitted["names_targets"]
-        pairs = []
+        described, pairs = self._described(list(gold)), []
         for position, (target, entry) in enumerate(gold.items()):
             window, label = windows[0], STANCES.index(entry["label"])
             if len(windows) > 1:
                 # A long text's label holds for its deciding window, not for each of them.
                 with self.shim.running(self.training_precision) as network:
-                    (scores,) = score_passages(network, [(windows, target)])
+                    (scores,) = score_passages(network, [(windows, described[target])])
                 deciding = -scores[:, label] if label == NEUTRAL else scores[:, label]
                 window = windows[int(deciding.argmax())]
             shares = entry.get("scores") or {entry["label"]: 1.0}
             distribution = tuple(float(shares.get(stance, 0.0)) for stance in STANCES)
             name_target = names_targets and position == 0
-            pairs.append(LabelledPair(Pair(window.text, target), distribution, name_target))
+            pairs.append(
+                LabelledPair(Pair(window.text, *described[target]), distribution, name_target)
+            )
         return pairs

@@ -1,7 +1,7 @@
 """From the scores of a text's windows to its stance and the evidence for it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import torch
 from spacy.tokens import Doc
@@ -12,25 +12,28 @@ from ..models.stance_settings import Pair
 from .passages import Passage, SplitText
 
 if TYPE_CHECKING:
-    from ..models.stance_network import StanceNetwork
+    from ..models.stance_base import StanceScorer
 
 # A window counts by this power of its chance of taking a side. Clear windows then count about
 # alike, and one of them outweighs any amount of background.
 _SIDEDNESS_POWER = 8
 
 
-def split(network: "StanceNetwork", doc: Doc) -> SplitText:
+class Target(NamedTuple):
+    name: str
+    knowledge: str = ""
+
+
+def split(network: "StanceScorer", doc: Doc) -> SplitText:
     settings = network.settings
-    return SplitText(
-        doc, network.templates.tokenizer, settings.window_tokens, settings.passage_tokens
-    )
+    return SplitText(doc, network.tokenizer, settings.window_tokens, settings.passage_tokens)
 
 
 def score_passages(
-    network: "StanceNetwork", questions: Sequence[tuple[Sequence[Passage], str]]
+    network: "StanceScorer", questions: Sequence[tuple[Sequence[Passage], Target]]
 ) -> Sequence[Tensor]:
     """For each (passages, target), a row of probabilities per passage."""
-    pairs = [Pair(passage.text, target) for passages, target in questions for passage in passages]
+    pairs = [Pair(passage.text, *target) for passages, target in questions for passage in passages]
     if not pairs:
         return []
     return network.probabilities(pairs).split([len(passages) for passages, _ in questions])
@@ -42,11 +45,11 @@ def combine_windows(probabilities: Tensor) -> Tensor:
 
 
 def read_stances(
-    network: "StanceNetwork", questions: Sequence[tuple[SplitText, str]], evidence: bool
+    network: "StanceScorer", questions: Sequence[tuple[SplitText, Target]], evidence: bool
 ) -> list[dict[str, Any]]:
     """One result per (text, target). Without `evidence`, it is given only where it is free."""
     results = []
-    searches: list[tuple[dict[str, Any], list[Passage], str]] = []
+    searches: list[tuple[dict[str, Any], list[Passage], Target]] = []
     by_window = score_passages(network, [(text.windows, target) for text, target in questions])
     for (text, target), windows in zip(questions, by_window, strict=True):
         scores = combine_windows(windows)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
@@ -13,6 +14,7 @@ from thinc.api import Model, Optimizer
 
 from ..errors import InputError
 from ..limits import check_text
+from ..models.checkpoint import Checkpoint
 from ..models.values_settings import Argument
 from . import extensions
 from .examples import argument_of
@@ -38,10 +40,12 @@ class ValuesPipe(NetworkPipe):
         *,
         adaptation_steps: int,
         conclusion_dropout: float,
+        learn_finer_values: bool,
         **shared: Any,
     ) -> None:
         super().__init__(vocab, model, name, **shared)
         self.adaptation_steps, self.conclusion_dropout = adaptation_steps, conclusion_dropout
+        self.learn_finer_values = learn_finer_values
         self._windows_extension = f"{self.extension}_windows"
         extensions.register(
             "conclusion", "conclusion_stance", self.extension, self._windows_extension
@@ -100,8 +104,14 @@ class ValuesPipe(NetworkPipe):
         *,
         nlp: Language | None = None,
         labels: list[str] | None = None,
+        threshold: float = 0.5,
+        encoder_from: str | None = None,
     ) -> None:
-        """`labels` picks some of the data's labels; the default is all of them."""
+        """`labels` picks some of the data's labels, and `threshold` holds until tuning.
+
+        `encoder_from` is a saved values pipe, such as a task-adapted one, whose encoder
+        this model starts from.
+        """
         if not self.trains_from_base:
             return
         references = [example.reference for example in get_examples()]
@@ -113,13 +123,17 @@ class ValuesPipe(NetworkPipe):
         if unknown := set(labels or ()) - rates.keys():
             raise InputError(f"Unknown labels {sorted(unknown)}; the data has {list(rates)}.")
         finer = _positive_rates(extensions.read(doc, FINER_VALUES) or {} for doc in references)
+        chosen = labels or list(rates)
         self.shim.start_untrained(
             {
-                "labels": {label: rates[label] for label in labels or rates},
-                "ignored_labels": [label for label in rates if labels and label not in labels],
-                "finer_labels": finer,
+                "labels": {label: rates[label] for label in chosen},
+                "ignored_labels": [label for label in rates if label not in chosen],
+                "finer_labels": finer if self.learn_finer_values else {},
+                "thresholds": [[threshold] * len(chosen) for _ in self.shim.settings.voters],
             }
         )
+        if encoder_from is not None:
+            self.shim.network.load_weights(Checkpoint.read(Path(encoder_from)).weights, "encoder.")
 
     def update(
         self,
@@ -138,7 +152,7 @@ class ValuesPipe(NetworkPipe):
         docs = [eg.reference for eg in examples if eg.reference.cats and eg.reference.text.strip()]
         if docs:
             with self.shim.running(self.training_precision, training=True) as network:
-                network.set_dropout(drop)
+                network.encoder.set_dropout(drop)
                 loss, count = self._loss(network, docs)
             self.shim.accumulate(loss, count)
             losses[self.name] += loss.item() / count

@@ -1,0 +1,360 @@
+title: spacy-stance
+description: >-
+  Rebuilds the shipped models from public data. Override a variable with
+  `spacy project run all . --vars.gpu_id 0`.
+
+vars:
+  gpu_id: -1
+  # A folder laid out like assets/data, to copy from instead of downloading.
+  mirror: ""
+  smoke_steps: 80
+  seeds: 5
+  encoders: --encoder FacebookAI/roberta-base --encoder google-bert/bert-base-uncased
+
+directories: [assets, configs]
+
+workflows:
+  all:
+    - fetch
+    - convert
+    - mix-fast
+    - train-fast
+    - tune-fast
+    - evaluate-fast
+    - package-fast
+    - mix-accurate
+    - train-accurate
+    - tune-accurate
+    - evaluate-accurate
+    - package-accurate
+    - train-values
+    - tune-values
+    - evaluate-values
+    - package-values
+    - wheel
+  paper-stance:
+    - fetch
+    - convert
+    - convert-paper
+    - stance-ablation
+    - stance-plot
+  paper-values:
+    - fetch
+    - convert
+    - convert-paper
+    - values-ensemble
+  paper-encoders:
+    - fetch
+    - convert
+    - convert-paper
+    - values-encoders
+  smoke:
+    - smoke-convert
+    - smoke-stance
+    - smoke-values
+
+commands:
+  - name: fetch
+    help: Fetch the data sets and verify their checksums.
+    script:
+      - python -m spacy_stance.cli.project fetch "--mirror=${vars.mirror}"
+
+  - name: convert
+    help: Write the dev and test sets, and the values training set.
+    script:
+      - python -m spacy_stance.cli.project convert
+    deps: [assets/data, assets/written]
+    outputs:
+      - corpus/vast-dev.spacy
+      - corpus/vast-test.spacy
+      - corpus/semeval-dev.spacy
+      - corpus/semeval-test.spacy
+      - corpus/short-dev.spacy
+      - corpus/values-train.spacy
+      - corpus/values-dev.spacy
+      - corpus/values-test.spacy
+      - corpus/premises-test.spacy
+
+  - name: mix-fast
+    help: Build the training mixture of `fast`, and prove that it holds no dev or test text.
+    script:
+      - python -m spacy_stance.cli.project mix fast corpus/fast-train.spacy
+    deps: [assets/data, assets/written, configs/mixtures.yml]
+    outputs: [corpus/fast-train.spacy]
+
+  - name: train-fast
+    help: Train `fast`. Run it again to resume.
+    script:
+      - python -m spacy train configs/stance.cfg --output training/fast --gpu-id ${vars.gpu_id}
+    deps: [configs/stance.cfg, corpus/fast-train.spacy]
+    outputs: [training/fast/model-last]
+
+  - name: tune-fast
+    help: Fit the calibration of `fast` on dev data.
+    script:
+      - >-
+        python -m spacy_stance.cli.project tune training/fast/model-last training/fast/tuned
+        corpus/vast-dev.spacy corpus/semeval-dev.spacy@200 corpus/short-dev.spacy
+        --half --gpu-id ${vars.gpu_id}
+    deps: [training/fast/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy]
+    outputs: [training/fast/tuned]
+
+  - name: evaluate-fast
+    help: Score `fast` on the test sets.
+    script:
+      - >-
+        python -m spacy_stance.cli.project evaluate training/fast/tuned metrics/fast.json
+        corpus/vast-test.spacy corpus/semeval-test.spacy --gpu-id ${vars.gpu_id}
+    deps: [training/fast/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
+    outputs: [metrics/fast.json]
+
+  - name: package-fast
+    help: Replace the shipped `fast` and its card.
+    script:
+      - >-
+        python -m spacy_stance.cli.project package training/fast/tuned metrics/fast.json
+        assets/cards/fast.md spacy_stance/trained/fast
+    deps: [training/fast/tuned, metrics/fast.json, assets/cards/fast.md]
+    outputs: [spacy_stance/trained/fast]
+
+  - name: mix-accurate
+    help: Build the training mixture of `accurate`, and prove that it holds no dev or test text.
+    script:
+      - python -m spacy_stance.cli.project mix accurate corpus/accurate-train.spacy
+    deps: [assets/data, assets/written, configs/mixtures.yml]
+    outputs: [corpus/accurate-train.spacy]
+
+  - name: train-accurate
+    help: Train `accurate`. Run it again to resume.
+    script:
+      - python -m spacy train configs/stance-accurate.cfg --output training/accurate --gpu-id ${vars.gpu_id}
+    deps: [configs/stance-accurate.cfg, corpus/accurate-train.spacy]
+    outputs: [training/accurate/model-last]
+
+  - name: tune-accurate
+    help: Fit the calibration of `accurate` on dev data.
+    script:
+      - >-
+        python -m spacy_stance.cli.project tune training/accurate/model-last training/accurate/tuned
+        corpus/vast-dev.spacy@150 corpus/semeval-dev.spacy@200 corpus/short-dev.spacy@140
+        --half --gpu-id ${vars.gpu_id}
+    deps: [training/accurate/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy]
+    outputs: [training/accurate/tuned]
+
+  - name: evaluate-accurate
+    help: Score `accurate` on the test sets.
+    script:
+      - >-
+        python -m spacy_stance.cli.project evaluate training/accurate/tuned metrics/accurate.json
+        corpus/vast-test.spacy corpus/semeval-test.spacy --gpu-id ${vars.gpu_id}
+    deps: [training/accurate/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
+    outputs: [metrics/accurate.json]
+
+  - name: package-accurate
+    help: Replace the shipped `accurate` and its card.
+    script:
+      - >-
+        python -m spacy_stance.cli.project package training/accurate/tuned metrics/accurate.json
+        assets/cards/accurate.md spacy_stance/trained/accurate
+    deps: [training/accurate/tuned, metrics/accurate.json, assets/cards/accurate.md]
+    outputs: [spacy_stance/trained/accurate]
+
+  - name: train-values
+    help: Train `values`. Run it again to resume.
+    script:
+      - python -m spacy train configs/values.cfg --output training/values --gpu-id ${vars.gpu_id}
+    deps: [configs/values.cfg, corpus/values-train.spacy]
+    outputs: [training/values/model-last]
+
+  - name: tune-values
+    help: Fit the thresholds and calibration of `values` on dev data.
+    script:
+      - >-
+        python -m spacy_stance.cli.project tune training/values/model-last training/values/tuned
+        corpus/values-dev.spacy
+        --half --gpu-id ${vars.gpu_id}
+    deps: [training/values/model-last, corpus/values-dev.spacy]
+    outputs: [training/values/tuned]
+
+  - name: evaluate-values
+    help: Score `values` on the test sets.
+    script:
+      - >-
+        python -m spacy_stance.cli.project evaluate training/values/tuned metrics/values.json
+        corpus/values-test.spacy corpus/premises-test.spacy --gpu-id ${vars.gpu_id}
+    deps: [training/values/tuned, corpus/values-test.spacy, corpus/premises-test.spacy]
+    outputs: [metrics/values.json]
+
+  - name: package-values
+    help: Replace the shipped `values` and its card.
+    script:
+      - >-
+        python -m spacy_stance.cli.project package training/values/tuned metrics/values.json
+        assets/cards/values.md spacy_stance/trained/values
+    deps: [training/values/tuned, metrics/values.json, assets/cards/values.md]
+    outputs: [spacy_stance/trained/values]
+
+  - name: wheel
+    help: Build the package into dist/.
+    script:
+      - python -m pip wheel --no-deps --wheel-dir dist .
+
+  - name: convert-paper
+    help: Write the papers' own training splits.
+    script:
+      - python -m spacy_stance.cli.papers --gpu-id ${vars.gpu_id} convert
+    deps: [assets/data]
+    outputs: [corpus/paper-stance-train.spacy, corpus/paper-values-train.spacy]
+
+  - name: stance-ablation
+    help: Tables 3 and 4 of the stance paper.
+    script:
+      - python -m spacy_stance.cli.papers --gpu-id ${vars.gpu_id} ablation --seeds ${vars.seeds}
+
+  - name: stance-plot
+    help: Figure 2 of the stance paper.
+    script:
+      - python -m spacy_stance.cli.papers --gpu-id ${vars.gpu_id} plot
+
+  - name: values-ensemble
+    help: The 40 models of the values paper, their vote, the baselines and the run files.
+    script:
+      - python -m spacy_stance.cli.papers --gpu-id ${vars.gpu_id} ensemble
+
+  - name: values-encoders
+    help: Table 5 of the values paper.
+    script:
+      - python -m spacy_stance.cli.papers --gpu-id ${vars.gpu_id} encoders ${vars.encoders}
+
+  - name: values-search
+    help: Search the values paper's hyperparameters with Optuna.
+    script:
+      - python -m spacy_stance.cli.papers --gpu-id ${vars.gpu_id} search
+
+  - name: smoke-convert
+    help: Invent data and tiny base models, and convert the data.
+    script:
+      - python -m spacy_stance.cli.project invent smoke
+      - python -m spacy_stance.cli.project convert --data smoke/data --corpus smoke
+      - python -m spacy_stance.cli.project mix smoke smoke/stance-train.spacy --data smoke/data
+
+  - name: smoke-stance
+    help: Train, tune, evaluate and package a tiny stance model.
+    script:
+      - >-
+        python -m spacy train configs/stance.cfg --output smoke/fast --gpu-id ${vars.gpu_id}
+        --paths.train smoke/stance-train.spacy --paths.dev smoke/vast-dev.spacy
+        --paths.state smoke/fast/state.safetensors --training.max_steps ${vars.smoke_steps}
+        --training.eval_frequency ${vars.smoke_steps}
+        --components.stance.model.base smoke/bases/bart
+      - python -m spacy_stance.cli.project tune smoke/fast/model-last smoke/fast/tuned smoke/vast-dev.spacy --half
+      - python -m spacy_stance.cli.project evaluate smoke/fast/tuned smoke/fast.json smoke/vast-test.spacy
+      - python -m spacy_stance.cli.project package smoke/fast/tuned smoke/fast.json assets/cards/fast.md smoke/trained/fast
+
+  - name: smoke-values
+    help: Train, tune, evaluate and package a tiny values model.
+    script:
+      - >-
+        python -m spacy train configs/values.cfg --output smoke/values --gpu-id ${vars.gpu_id}
+        --paths.train smoke/values-train.spacy --paths.dev smoke/values-dev.spacy
+        --paths.state smoke/values/state.safetensors --training.max_steps ${vars.smoke_steps}
+        --training.eval_frequency ${vars.smoke_steps}
+        --components.values.model.base smoke/bases/roberta
+        --components.values.model.first_adapted_layer 1
+      - python -m spacy_stance.cli.project tune smoke/values/model-last smoke/values/tuned smoke/values-dev.spacy --half
+      - python -m spacy_stance.cli.project evaluate smoke/values/tuned smoke/values.json smoke/values-test.spacy
+      - python -m spacy_stance.cli.project package smoke/values/tuned smoke/values.json assets/cards/values.md smoke/trained/values
+
+assets:
+  - dest: assets/data/arc/arc_bodies.csv
+    url: https://raw.githubusercontent.com/UKPLab/coling2018_fake-news-challenge/6446c4459b520b7f7713bc66117917e341d899dc/data/fnc-1/corpora/ARC/arc_bodies.csv
+    checksum: "456b01f87a9b42a4ba0f3723895dac3b"
+    sha256: "a13f62cf28248e00a7ccaba8be3c29619eac2f1185465ff83158e0fafa1235d1"
+  - dest: assets/data/arc/arc_stances_test.csv
+    url: https://raw.githubusercontent.com/UKPLab/coling2018_fake-news-challenge/6446c4459b520b7f7713bc66117917e341d899dc/data/fnc-1/corpora/ARC/arc_stances_test.csv
+    checksum: "6b09394cf2da3e9cf22c0301666d2b44"
+    sha256: "2390dc812b55a24b850d84f9afebccd938b6d076e27295e8e50643fbfeaebf01"
+  - dest: assets/data/arc/arc_stances_train.csv
+    url: https://raw.githubusercontent.com/UKPLab/coling2018_fake-news-challenge/6446c4459b520b7f7713bc66117917e341d899dc/data/fnc-1/corpora/ARC/arc_stances_train.csv
+    checksum: "e93280f6f9a84644389c1eaec8a92e8f"
+    sha256: "fde51ffbd30ae9f09118e48d289241a0f08f623d9c361e60e4220fe8c3c46f49"
+  - dest: assets/data/ibm-argq30k/raw_test_all_onecol.csv
+    url: https://raw.githubusercontent.com/chenyez/ZeroStance/96aa950ae54f3c8d0068c2d396d3c5a741fbbe8f/data/ibm30k/raw_test_all_onecol.csv
+    checksum: "7f7e99add265a8fa611b49d3a2889fcc"
+    sha256: "9553ccb9c4c74b6bb3b003cf1d02c3bbe9d37f1799b9c6be72448d76089a13c6"
+  - dest: assets/data/ibm-argq30k/raw_train_all_onecol.csv
+    url: https://raw.githubusercontent.com/chenyez/ZeroStance/96aa950ae54f3c8d0068c2d396d3c5a741fbbe8f/data/ibm30k/raw_train_all_onecol.csv
+    checksum: "38ea6cf0ca480b5e83a80bc3adea0b07"
+    sha256: "60d5e3817ae284528e504b3f509b436938fe8ab794e40f78128523f9ffb5e699"
+  - dest: assets/data/ibm-argq30k/raw_val_all_onecol.csv
+    url: https://raw.githubusercontent.com/chenyez/ZeroStance/96aa950ae54f3c8d0068c2d396d3c5a741fbbe8f/data/ibm30k/raw_val_all_onecol.csv
+    checksum: "aa727e9380f9992ec8278d0f010dd99e"
+    sha256: "9a92df0ab682765b60eef8e44f8bfbd9ff2c4d5135067c39b13970dcbc9aff56"
+  - dest: assets/data/perspectrum/dataset_split_v1.0.json
+    url: https://raw.githubusercontent.com/CogComp/perspectrum/b42c27b85f20f2a35c0a0895698fa242ccf160ab/data/dataset/dataset_split_v1.0.json
+    checksum: "c2c165f1ad97b1fef91c34819020c8ce"
+    sha256: "5ba5296f6e5956c44a2fd014b15a3f7c10b9a253451162932acaf217f20cd7da"
+  - dest: assets/data/perspectrum/perspective_pool_v1.0.json
+    url: https://raw.githubusercontent.com/CogComp/perspectrum/b42c27b85f20f2a35c0a0895698fa242ccf160ab/data/dataset/perspective_pool_v1.0.json
+    checksum: "3f0ee231ba4bcb03822e901f3463d95b"
+    sha256: "d4d4e78c4777ea971d26546a8819aa9e02c5a68ffff45e10b40ca0cb91b43ae4"
+  - dest: assets/data/perspectrum/perspectrum_with_answers_v1.0.json
+    url: https://raw.githubusercontent.com/CogComp/perspectrum/b42c27b85f20f2a35c0a0895698fa242ccf160ab/data/dataset/perspectrum_with_answers_v1.0.json
+    checksum: "c5d99f88f652f0699ba656e6ea373f0f"
+    sha256: "39d0391d26ebe21efb1cc3162abcc3c4212d2eadfb07514129c3015d6f6ae1f1"
+  - dest: assets/data/semeval2016/test.csv
+    url: https://raw.githubusercontent.com/vmishra04/CSCI599/ee21b9572a212540552133e8983baf688b5e8d86/StanceDataset/test.csv
+    checksum: "5b9acf3302665a21cc901d54a99b0aba"
+    sha256: "a6020f85bf6ab58c80d07c0b561e338e08a0fa33beade272c9e59ea0fe5001a5"
+  - dest: assets/data/semeval2016/train.csv
+    url: https://raw.githubusercontent.com/vmishra04/CSCI599/ee21b9572a212540552133e8983baf688b5e8d86/StanceDataset/train.csv
+    checksum: "017dbd6cffa9a8d14d86e5b1c6b835f6"
+    sha256: "f2c14b3cd8df4787efa37bafacc79d37017b6ad95e60acab41dd5fb2ccfbdc6e"
+  - dest: assets/data/valueeval23/arguments-test.tsv
+    url: https://raw.githubusercontent.com/hamedonline/2023ws_ctics_human-values-behind-arguments/e8582844aa5396d49007e0551a13a41f78192707/exploratory-data-analysis/data/raw/arguments-test.tsv
+    checksum: "9ce37904e977f1089f06d6c2c44e8585"
+    sha256: "dc1a1a214ceb60042d100197fdaaee826b3f33f6cbe864bab23169c1b7d65c76"
+  - dest: assets/data/valueeval23/arguments-training.tsv
+    url: https://raw.githubusercontent.com/hamedonline/2023ws_ctics_human-values-behind-arguments/e8582844aa5396d49007e0551a13a41f78192707/exploratory-data-analysis/data/raw/arguments-training.tsv
+    checksum: "dc045309ae9dde742c31066ce9051321"
+    sha256: "322f06c43e2cb0f061f865dc8e6ce9805515cccb5ec18c0bca7fc3462fa0453c"
+  - dest: assets/data/valueeval23/arguments-validation.tsv
+    url: https://raw.githubusercontent.com/hamedonline/2023ws_ctics_human-values-behind-arguments/e8582844aa5396d49007e0551a13a41f78192707/exploratory-data-analysis/data/raw/arguments-validation.tsv
+    checksum: "9b1d19bbe405e6e5aacb473a902127dd"
+    sha256: "706e987776cbd7c5929e47b669c7de91b01f08eace10c10bb1083fd3c4f6c8ee"
+  - dest: assets/data/valueeval23/labels-test.tsv
+    url: https://raw.githubusercontent.com/hamedonline/2023ws_ctics_human-values-behind-arguments/e8582844aa5396d49007e0551a13a41f78192707/exploratory-data-analysis/data/raw/labels-test.tsv
+    checksum: "f4cd4fb72d545faa590783272354319a"
+    sha256: "2e1886973652c6f657f746c94de77b98381bdc8a0a53bf0e0448a7a4a1df7b2b"
+  - dest: assets/data/valueeval23/labels-training.tsv
+    url: https://raw.githubusercontent.com/hamedonline/2023ws_ctics_human-values-behind-arguments/e8582844aa5396d49007e0551a13a41f78192707/exploratory-data-analysis/data/raw/labels-training.tsv
+    checksum: "ff0267f62920b0fef731b5484f436b9f"
+    sha256: "87ee3c0fe6760f2a6f895ed9144ad0ed076a9a5ff543820b9683aad8fd46bf12"
+  - dest: assets/data/valueeval23/labels-validation.tsv
+    url: https://raw.githubusercontent.com/hamedonline/2023ws_ctics_human-values-behind-arguments/e8582844aa5396d49007e0551a13a41f78192707/exploratory-data-analysis/data/raw/labels-validation.tsv
+    checksum: "d0a06a6cfc44fe08702953a72c238236"
+    sha256: "383b1dbbacfdcc7948e29619391a00f177b7708f85eb8ab1808972a76fc201b5"
+  - dest: assets/data/valueeval23/level1-labels-training.tsv
+    url: https://raw.githubusercontent.com/ErfanMoosaviMonazzah/SemEval2023-Task4-Human-Value-Detection/9b5d0789ad40ac1579ce201f123a2f0c42dbe387/data/level1-labels-training.tsv
+    checksum: "0b8301e1c728bdace39d7d0dbe6de382"
+    sha256: "ff929376da68fff585d8627bc892a5a1cdfde126a460a376fa97d13bc5a3dada"
+  - dest: assets/data/valueeval23/level1-labels-validation.tsv
+    url: https://raw.githubusercontent.com/ErfanMoosaviMonazzah/SemEval2023-Task4-Human-Value-Detection/9b5d0789ad40ac1579ce201f123a2f0c42dbe387/data/level1-labels-validation.tsv
+    checksum: "066174d0bf4311204a8a61346e41f1a1"
+    sha256: "372626a12406998c4e33cc72f9051433cc21b4675108c18e61688d3fcf66732e"
+  - dest: assets/data/vast/raw_test_all_onecol.csv
+    url: https://raw.githubusercontent.com/chenyez/TTS/1231ed934fc1780cafd2405c331151d2822af578/TTS_zeroshot/data/raw_test_all_onecol.csv
+    checksum: "6249c24010a98264820803569d85a77f"
+    sha256: "a6fc2597a371469cb2bc028bcb9c5e02491061398ddf7e3cc77d1fc6b060d4c1"
+  - dest: assets/data/vast/raw_val_all_onecol.csv
+    url: https://raw.githubusercontent.com/chenyez/TTS/1231ed934fc1780cafd2405c331151d2822af578/TTS_zeroshot/data/raw_val_all_onecol.csv
+    checksum: "f7f08c4df02cadb8367473b3f14c8c49"
+    sha256: "d9edc3992f6519771bc641a4f7f631960698e6ac67463f0b86aba42095029255"
+  - dest: assets/data/vast/vast_train.zip
+    url: https://raw.githubusercontent.com/HITSZ-HLT/JointCL/0aa1f800824734a4dbac08ac29b1782a6344cfd4/datasets/VAST/vast_train.zip
+    checksum: "e7612abd6204b012c0e97d2be8e0dfed"
+    sha256: "e8e3639ae80728bf6f14819a0427375a4051356e5163ce1406560b767a35e433"
+  - dest: assets/data/wikipedia/wiki-vast.csv
+    url: https://raw.githubusercontent.com/zihaohe123/wiki-enhanced-stance-detection/48e65acc784a7d3a4860d4e76825e2a4f5da70a0/data/vast/wiki-vast.csv
+    checksum: "81477bd646e5fc8e8e81c5ee14783114"
+    sha256: "d42946617361f3b3717ccadd23eac6eb21f6e87df15458f1bc029786a2274352"

@@ -1,0 +1,92 @@
+"""Checks of training and saving on a GPU. They need no network and no data."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import spacy
+from spacy.cli.train import train
+from spacy.language import Language
+from spacy.training.initialize import init_nlp
+from thinc.api import require_cpu, require_gpu
+
+from ...corpora import conversion
+from ...corpora.records import by_text, write_docs
+from ...corpora.vast import read_vast
+from ...pipeline.scorers import stance_rows
+from .evaluation import read_examples
+from .invented_data import invented_texts, write_invented_data
+from .tiny_models import write_random_bases
+
+_STEPS = 40
+_SCORE_TOLERANCE = 1e-3
+_BASES = {"stance": "bart", "values": "roberta"}
+
+
+@contextmanager
+def _on(gpu_id: int) -> Iterator[None]:
+    if gpu_id >= 0:
+        require_gpu(gpu_id)
+    else:
+        require_cpu()
+    try:
+        yield
+    finally:
+        require_cpu()
+
+
+def run_checks(folder: Path, configs: Path, gpu_id: int, tiny: bool) -> Iterator[tuple[str, bool]]:
+    """Each check's finding, and whether it passed. Models have the real shapes unless `tiny`."""
+    shape = {} if tiny else {"width": 768, "layers": 6, "heads": 12}
+    write_random_bases(folder, invented_texts(), **shape)
+    write_invented_data(folder / "data")
+    conversion.convert_values(folder / "data", folder)
+    rows = [row for row, _ in read_vast(folder / "data", "train")]
+    write_docs(by_text(rows), folder / "stance-train.spacy")
+    for pipe, base in _BASES.items():
+        corpus, output = str(folder / f"{pipe}-train.spacy"), folder / pipe
+        overrides = {
+            "paths.train": corpus,
+            "paths.dev": corpus,
+            "paths.state": None,
+            "training.max_steps": _STEPS,
+            "training.eval_frequency": _STEPS,
+            "training.optimizer.learn_rate.warmup_steps": 5,
+            f"components.{pipe}.training_precision": "bfloat16",
+            f"components.{pipe}.model.base": str(folder / base),
+            **({"components.values.adaptation_steps": 0} if pipe == "values" else {}),
+        }
+        with _on(gpu_id):
+            config = spacy.util.load_config(configs / f"{pipe}.cfg", overrides)
+            before = _loss(init_nlp(config, use_gpu=gpu_id), corpus)
+            train(configs / f"{pipe}.cfg", output, use_gpu=gpu_id, overrides=overrides)
+            trained = spacy.load(output / "model-last")
+            expected, after = _scores(trained, corpus), _loss(trained, corpus)
+        yield (
+            f"{pipe}: bfloat16 training takes the loss from {before:.3f} to {after:.3f}",
+            after < before,
+        )
+        source = output / "model-last"
+        for place, device in (("the CPU", -1), ("the device again", gpu_id)):
+            with _on(device):
+                nlp = spacy.load(source)
+                gap = np.abs(_scores(nlp, corpus) - expected).max()
+                nlp.to_disk(source := output / "saved-again")
+            yield (
+                f"{pipe}: loaded on {place}, scores move by {gap:.1e}",
+                bool(gap < _SCORE_TOLERANCE),
+            )
+
+
+def _loss(nlp: Language, corpus: str) -> float:
+    ((name, pipe),) = nlp.pipeline
+    return pipe.update(read_examples(nlp, corpus))[name]  # type: ignore[attr-defined]
+
+
+def _scores(nlp: Language, corpus: str) -> np.ndarray:
+    examples = read_examples(nlp, corpus)
+    docs = list(nlp.pipe(example.predicted for example in examples))
+    if nlp.has_pipe("stance"):
+        return stance_rows(examples)[1]
+    return np.array([list(doc.cats.values()) for doc in docs])

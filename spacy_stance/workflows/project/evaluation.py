@@ -1,0 +1,63 @@
+"""Scoring a pipeline on named corpora."""
+
+import platform
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import spacy
+import srsly
+import torch
+from spacy.language import Language
+from spacy.training import Example
+
+from ...corpora.records import by_text, to_docs
+from ...corpora.stance_sets import read_behaviour
+from ...pipeline.readers import create_reader, with_inputs
+from ...pipeline.scorers import stance_rows
+from ...pipeline.stance import StancePipe
+
+
+def hardware() -> str:
+    if torch.cuda.is_initialized():
+        return torch.cuda.get_device_name()
+    features = torch.cpu.get_capabilities()
+    name = features.get("cpu_name") or platform.machine()
+    return f"{name}, {torch.get_num_threads()} threads, {torch.backends.cpu.get_cpu_capability()}"
+
+
+def read_examples(nlp: Language, corpus: str) -> list[Example]:
+    """`corpus` is a .spacy file, or "FILE@N" for its first N docs, or a CSV of cases."""
+    if corpus.endswith(".csv"):
+        references = to_docs(by_text(read_behaviour(Path(corpus))), nlp)
+        return [with_inputs(Example(nlp.make_doc(doc.text), doc)) for doc in references]
+    sample = re.fullmatch(r"(.+)@(\d+)", corpus)
+    path, limit = (sample[1], int(sample[2])) if sample else (corpus, 0)
+    return list(create_reader(Path(path), limit)(nlp))
+
+
+def evaluate(model: Path, corpora: Sequence[str], output: Path) -> dict[str, Any]:
+    """The scores of `spacy evaluate`, in one pass, with each pair's label for intervals."""
+    nlp = spacy.load(model)
+    ((_, pipe),) = nlp.pipeline
+    results = {}
+    for corpus in corpora:
+        examples = read_examples(nlp, corpus)
+        for example, doc in zip(examples, nlp.pipe(eg.predicted for eg in examples), strict=True):
+            example.predicted = doc
+        scores = {**pipe.score(examples), "rows": len(examples), "sample": "@" in Path(corpus).name}
+        if isinstance(pipe, StancePipe):
+            gold, probabilities, _ = stance_rows(examples)
+            scores.update(rows=len(gold), predicted=probabilities.argmax(axis=1).tolist())
+        results[Path(corpus).stem] = scores
+    report = {
+        "kind": pipe.shim.kind,
+        "model": pipe.fingerprint,
+        "precision": pipe.precision,
+        "hardware": hardware(),
+        "corpora": results,
+    }
+    output.parent.mkdir(parents=True, exist_ok=True)
+    srsly.write_json(output, report)
+    return report

@@ -1,0 +1,55 @@
+"""A series of training runs that carries on after the last finished one."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.cli.train import train
+from spacy.util import load_config
+from thinc.api import Config
+
+from ....errors import InputError
+from ..evaluation import read_examples
+
+
+@dataclass(frozen=True)
+class Series:
+    configs: Path
+    corpus: Path
+    output: Path
+    # Config overrides for every run, which win over the experiment's own: a smaller budget,
+    # or an idea to try.
+    changes: dict[str, Any]
+    gpu_id: int = -1
+
+    def config(self, name: str) -> Config:
+        return load_config(self.configs / f"{name}.cfg", self.changes, interpolate=True)
+
+    def train(self, config: str, name: str, overrides: dict[str, Any], keep: str = "best") -> Path:
+        """The folder of the trained pipeline. A finished run is not trained again."""
+        folder, path = self.output / name, self.configs / f"{config}.cfg"
+        state, record = folder / "state.safetensors", folder / "finished.json"
+        overrides = {"paths.state": str(state), **overrides, **self.changes}
+        settings = json.loads(json.dumps(load_config(path, overrides)))
+        if not record.exists():
+            train(path, folder, use_gpu=self.gpu_id, overrides=overrides)
+            record.write_text(json.dumps(settings), encoding="utf-8")
+            # The optimiser's state is several times the size of the model.
+            state.unlink(missing_ok=True)
+        elif json.loads(record.read_bytes()) != settings:
+            raise InputError(f"{folder} was trained with other settings. Choose another output.")
+        return folder / f"model-{keep}"
+
+    def scores(self, model: Path, corpus: str) -> dict[str, Any]:
+        """Kept beside the model, so that a test set is scored once."""
+        record = model.parent / f"scores-{corpus}.json"
+        if not record.exists():
+            nlp = spacy.load(model)
+            scores = nlp.evaluate(read_examples(nlp, self.corpus_file(corpus)))
+            record.write_text(json.dumps(scores), encoding="utf-8")
+        return json.loads(record.read_bytes())
+
+    def corpus_file(self, name: str) -> str:
+        return str(self.corpus / f"{name}.spacy")

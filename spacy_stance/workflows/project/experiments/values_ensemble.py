@@ -1,0 +1,137 @@
+"""The values paper's system and baselines: Tables 4 and 5, and official run files."""
+
+import csv
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import spacy
+import torch
+from spacy.training import Example
+
+from ....models.voting import vote_margin
+from ....pipeline import extensions
+from ....stats.metrics import label_scores, multilabel_scores
+from ..evaluation import read_examples
+from ..packaging import markdown_table
+from .runs import Series
+from .value_models import all_label_settings, folder_name, table_6, train_value_model
+
+_SAMPLINGS = ("all", "down")
+
+
+def predictions(model: Path, corpus: str, labels: Sequence[str]) -> np.ndarray:
+    """Yes or no per (argument, label). Only this one encoder is in memory meanwhile."""
+    nlp = spacy.load(model)
+    docs = nlp.pipe(example.predicted for example in read_examples(nlp, corpus))
+    return np.array([[label in doc._.values for label in labels] for doc in docs])
+
+
+def _kept_predictions(
+    series: Series, model: Path, corpus: str, labels: Sequence[str]
+) -> np.ndarray:
+    record = model.parent / f"predictions-{corpus}.json"
+    kept = json.loads(record.read_bytes()) if record.exists() else {}
+    if not kept.keys() >= set(labels):
+        table = predictions(model, series.corpus_file(corpus), labels)
+        kept = dict(zip(labels, table.T.tolist(), strict=True))
+        record.write_text(json.dumps(kept), encoding="utf-8")
+    return np.array([kept[label] for label in labels]).T
+
+
+def _gold(examples: Sequence[Example], labels: Sequence[str]) -> np.ndarray:
+    return np.array([[eg.reference.cats[label] > 0.5 for label in labels] for eg in examples])
+
+
+def majority(sets: Sequence[np.ndarray]) -> np.ndarray:
+    votes = torch.tensor(np.stack(sets, axis=1)).double() - 0.5
+    return (vote_margin(votes, torch.tensor(0.5)) > 0).numpy()
+
+
+def one_versus_all(
+    series: Series, labels: Sequence[str], corpus: str, sampling: str, adapted: bool = True
+) -> tuple[np.ndarray, np.ndarray]:
+    """One set of per-label models: their predictions on `corpus`, and each one's dev F1."""
+    settings, columns, dev_f1 = table_6(series), [], []
+    for label in labels:
+        name = f"{folder_name(label)}-{sampling}{'' if adapted else '-unadapted'}"
+        model = train_value_model(
+            series, name, settings[label], labels=[label], sampling=sampling, adapted=adapted
+        )
+        columns.append(_kept_predictions(series, model, corpus, [label]))
+        dev_f1.append(series.scores(model, "paper-values-dev")["values_mean_f"])
+    return np.hstack(columns), np.array(dev_f1)
+
+
+def run_ensemble(series: Series, labels: Sequence[str], corpus: str) -> str:
+    """Writes a run file per system, and returns their per-category table."""
+    (plain, plain_f1), (down, down_f1) = (
+        one_versus_all(series, labels, corpus, s) for s in _SAMPLINGS
+    )
+    # The third set repeats one of the other two for each label, and so decides the vote.
+    best = np.where(down_f1 > plain_f1, down, plain)
+    single = train_value_model(series, "multi-label", all_label_settings(series), labels=None)
+    systems = {
+        "all-ones": np.ones_like(plain),
+        "multi-label": _kept_predictions(series, single, corpus, labels),
+        "no-sampling": plain,
+        "down-sampled": down,
+        "vote": majority([plain, down, best]),
+    }
+    examples = read_examples(spacy.blank("en"), series.corpus_file(corpus))
+    for name, table in systems.items():
+        write_run_file(series.output / f"{corpus}-{name}.tsv", examples, labels, table)
+    return category_table(_gold(examples, labels), labels, systems)
+
+
+def compare_encoders(series: Series, encoders: Sequence[str], labels: Sequence[str]) -> str:
+    """Table 5: each encoder with and without task adaptation, on the validation split."""
+    corpus, rows = "paper-values-validation", []
+    gold = _gold(read_examples(spacy.blank("en"), series.corpus_file(corpus)), labels)
+    for encoder in encoders:
+        base = {"components.values.model.base": encoder, "components.values.model.revision": None}
+        own = replace(
+            series, output=series.output / folder_name(encoder), changes={**series.changes, **base}
+        )
+        for adapted in (False, True):
+            scores = multilabel_scores(gold, one_versus_all(own, labels, corpus, "all", adapted)[0])
+            rows.append(
+                [encoder, "yes" if adapted else "no", scores["official_f1"], scores["mean_f1"]]
+            )
+    return markdown_table(["Encoder", "Task-adapted", "Official F1", "Mean of F1s"], rows)
+
+
+def category_table(gold: np.ndarray, labels: Sequence[str], systems: dict[str, np.ndarray]) -> str:
+    overall = [multilabel_scores(gold, table) for table in systems.values()]
+    per_label = np.array([label_scores(gold, table)[2] for table in systems.values()]).T.tolist()
+    return markdown_table(
+        ["F1", *systems],
+        [
+            ["All (official)", *(scores["official_f1"] for scores in overall)],
+            ["All (mean of F1s)", *(scores["mean_f1"] for scores in overall)],
+            *([label, *scores] for label, scores in zip(labels, per_label, strict=True)),
+        ],
+    )
+
+
+def write_run_file(
+    path: Path, examples: Sequence[Example], labels: Sequence[str], table: np.ndarray
+) -> None:
+    ids = [extensions.read(example.reference, "argument_id") for example in examples]
+    rows = ([key, *cells] for key, cells in zip(ids, table.astype(int).tolist(), strict=True))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter="\t", lineterminator="\n").writerows(
+            [["Argument ID", *labels], *rows]
+        )
+
+
+def run_file_for(model: Path, corpus: str, output: Path) -> str:
+    """The run file of any pipeline with a values pipe, and its table beside all-ones."""
+    examples = read_examples(spacy.blank("en"), corpus)
+    labels = list(examples[0].reference.cats)
+    table = predictions(model, corpus, labels)
+    write_run_file(output, examples, labels, table)
+    systems = {"all-ones": np.ones_like(table), "model": table}
+    return category_table(_gold(examples, labels), labels, systems)

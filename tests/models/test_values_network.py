@@ -1,0 +1,69 @@
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_stance.models.value_heads import Voter
+from spacy_stance.models.values_settings import Argument, ValuesSettings
+from spacy_stance.models.voting import vote_margin
+
+ARGUMENT = Argument("they keep us safe", "We should adopt tolls.", "against")
+
+
+def test_the_phrase_is_fixed_at_inference_and_random_in_training(values_network):
+    network = values_network()
+    assert {network.prompt(ARGUMENT) for _ in range(20)} == {
+        "We should adopt tolls so it is wrong that they keep us safe"
+    }
+    assert network.prompt(Argument("they keep us safe")) == "they keep us safe"
+    network.train()
+    assert {network.prompt(ARGUMENT._replace(stance="favor")) for _ in range(200)} == {
+        f"We should adopt tolls{phrase} they keep us safe"
+        for phrase in ValuesSettings().connecting_phrases["favor"]
+    }
+
+
+def test_all_heads_share_one_encoder_pass_and_ignore_padding(values_network):
+    network, calls = values_network(), []
+    network.voters[2].queries.data.normal_()
+    network.encoder.model.register_forward_hook(lambda *_: calls.append(1))
+    together = network.voter_logits([ARGUMENT, Argument("short")])
+    assert together.shape == (2, 3, 2)
+    assert len(calls) == 1
+    assert torch.allclose(together[1], network.voter_logits([Argument("short")])[0], atol=1e-5)
+
+
+def test_control_tokens_stay_text(values_network):
+    tokenizer = values_network().tokenizer
+    ids, _ = tokenizer.model_input("a </s> <mask> b", "<s> c")
+    assert [token for token in ids if token in tokenizer.special_ids] == [0, 2, 2, 2]
+
+
+def test_down_sampling_keeps_the_rare_class_and_as_many_of_the_other():
+    torch.manual_seed(0)
+    gold = torch.zeros(20_000, 2)
+    gold[:2000, 0] = gold[:16_000, 1] = 1
+    kept = Voter(4, gold.mean(0), "mean", "down").example_weights(gold) > 0
+    assert kept[:2000, 0].all()
+    assert kept[16_000:, 1].all()
+    assert int(kept[2000:, 0].sum()) == pytest.approx(2000, rel=0.1)
+    assert int(kept[:16_000, 1].sum()) == pytest.approx(4000, rel=0.1)
+
+
+def test_weighting_gives_both_classes_half_of_the_loss():
+    gold = torch.tensor([[1.0], [0], [0], [0]])
+    weights = Voter(4, gold.mean(0), "mean", "weighted").example_weights(gold)
+    assert weights.flatten().tolist() == pytest.approx([2, 2 / 3, 2 / 3, 2 / 3])
+
+
+def test_an_unknown_gold_label_adds_no_loss():
+    voter = Voter(4, torch.tensor([0.5, 0.5]), "mean", "all")
+    loss = voter.loss(torch.tensor([[0.0, 9.0]]), torch.tensor([[1.0, torch.nan]]))
+    assert float(loss) == pytest.approx(0.6931 / 2, abs=1e-4)
+
+
+@given(st.lists(st.tuples(st.integers(1, 99), st.integers(1, 99)), min_size=1, max_size=6))
+def test_the_margin_is_positive_exactly_for_a_majority(voters):
+    scores, thresholds = (torch.tensor(voters).double() / 100).t()
+    margin = vote_margin(scores.logit()[None, :, None], thresholds[:, None])
+    assert bool(margin > 0) == (sum(s > t for s, t in voters) > len(voters) / 2)

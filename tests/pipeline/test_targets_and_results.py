@@ -1,0 +1,108 @@
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_stance.pipeline.passages import SplitText
+from spacy_stance.pipeline.stance_reading import Target, combine_windows, read_stances
+
+BACKGROUND = "The report counts the ferries. "
+
+
+def test_targets_come_from_the_doc_then_the_config_then_the_model(nlp, configured, ask):
+    with_targets = configured(targets=["tolls", "ferries"])
+    assert list(ask(with_targets, "Yes.", ["baths", "baths"])._.stance) == ["baths"]
+    assert list(with_targets("Yes.")._.stance) == ["tolls", "ferries"]
+    ((named, result),) = nlp("Note 1: I warmly welcome ferries.")._.stance.items()
+    assert named.strip()
+    assert ask(nlp, "Note 1: I warmly welcome ferries.", [named])._.stance[named] == result
+
+
+def test_entities_are_targets(configured):
+    nlp = configured(entity_labels=["ORG"])
+    patterns = [{"label": "ORG", "pattern": "Ferry Board"}, {"label": "GPE", "pattern": "Oslo"}]
+    nlp.add_pipe("entity_ruler", first=True).add_patterns(patterns)
+    doc = nlp("The Ferry Board failed Oslo.")
+    assert list(doc._.stance) == ["Ferry Board"]
+    assert [ent._.stance for ent in doc.ents] == [doc._.stance["Ferry Board"], None]
+    assert nlp("Nothing is named here.")._.stance == {}
+
+
+def test_the_tiny_pipeline_learned_its_rows(nlp, ask):
+    for text, label in (("I warmly welcome", "favor"), ("I firmly reject", "against")):
+        result = ask(nlp, f"Note 7: {text} ferries.", ["ferries"])._.stance["ferries"]
+        assert result["label"] == label == max(result["scores"], key=result["scores"].get)
+        assert sum(result["scores"].values()) == pytest.approx(1)
+
+
+def test_values_are_the_winners_in_order_and_other_cats_stay(nlp):
+    doc = nlp.make_doc(
+        "Note 7: We need more tolls to keep my family safe and to honour our old customs."
+    )
+    doc.cats["spam"] = 0.25
+    doc = nlp(doc)
+    assert set(doc.cats) == {"spam", "Security: personal", "Tradition", "Universalism: nature"}
+    assert set(doc._.values) == {"Security: personal", "Tradition"}
+    assert list(doc._.values.values()) == sorted((doc.cats[v] for v in doc._.values), reverse=True)
+
+
+def test_the_conclusion_reaches_the_model(nlp):
+    def scores(stance):
+        doc = nlp.make_doc("to keep my family safe")
+        doc._.conclusion, doc._.conclusion_stance = "We should adopt tolls", stance
+        return tuple(nlp(doc).cats.values())
+
+    alone = tuple(nlp("to keep my family safe").cats.values())
+    assert len({alone, scores("favor"), scores("against"), scores(None)}) == 4
+
+
+def test_a_long_text_is_flagged_and_read_to_its_end(nlp, ask):
+    plain, ending = (
+        ask(nlp, BACKGROUND * 120 + last, ["ferries"])
+        for last in ("", "Note 1: I firmly reject ferries to honour our old customs.")
+    )
+    assert ending._.stance["ferries"]["windows"] > 1
+    assert ending._.values_windows > 1
+    assert ending._.stance["ferries"]["scores"] != plain._.stance["ferries"]["scores"]
+    assert ask(nlp, BACKGROUND, ["ferries"])._.stance["ferries"]["windows"] == 1
+
+
+@given(st.lists(st.sampled_from(["word", " ", ". ", "\n\n", "é😀", "x" * 30, "!"]), max_size=80))
+def test_windows_hold_every_character_once(nlp, pieces):
+    text, tokenizer = "a" + "".join(pieces), nlp.get_pipe("stance").shim.network.templates.tokenizer
+    split = SplitText(nlp.make_doc(text), tokenizer, 20, 8)
+    sentences = [sentence for window in split.windows for sentence in split.sentences_in(window)]
+    for parts in (split.windows, sentences):
+        assert "".join("".join(part.text for part in parts).split()) == "".join(text.split())
+        assert all(text[part.start : part.end] == part.text for part in parts)
+    assert all(len(tokenizer.ids(" ".join(window.text.split()))) <= 26 for window in split.windows)
+
+
+def test_one_clear_window_outweighs_much_background():
+    windows = torch.tensor([[0.15, 0.05, 0.8]] * 2000 + [[0.03, 0.9, 0.07]], dtype=torch.double)
+    assert combine_windows(windows)[1] > 0.85
+    assert combine_windows(windows[:-1]).tolist() == pytest.approx([0.15, 0.05, 0.8])
+
+
+class KeywordScorer:
+    """Against where a text says "reject", else neutral."""
+
+    def __init__(self):
+        self.pairs = 0
+
+    def probabilities(self, pairs):
+        self.pairs += len(pairs)
+        rows = [[0.05, 0.9, 0.05] if "reject" in p.text else [0.1, 0.1, 0.8] for p in pairs]
+        return torch.tensor(rows, dtype=torch.double)
+
+
+@pytest.mark.parametrize(("before", "after"), [(0, 2), (1, 1), (0, 200), (101, 99), (200, 0)])
+def test_evidence_is_the_deciding_sentence_and_only_costs_when_asked(nlp, before, after):
+    text = f"{BACKGROUND * before}I firmly reject them. {BACKGROUND * after}"
+    tokenizer = nlp.get_pipe("stance").shim.network.templates.tokenizer
+    split, scorer = SplitText(nlp.make_doc(text), tokenizer, 320, 64), KeywordScorer()
+    read_stances(scorer, [(split, Target("ferries"))], evidence=False)
+    assert scorer.pairs == len(split.windows)
+    (result,) = read_stances(scorer, [(split, Target("ferries"))], evidence=True)
+    assert result["label"] == "against"
+    assert text[result["evidence"]["start"] : result["evidence"]["end"]] == "I firmly reject them."

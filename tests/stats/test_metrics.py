@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+
+from spacy_stance.stats import metrics, thresholds
+
+
+def test_three_class_scores_worked_by_hand():
+    matrix = metrics.confusion_matrix([0, 0, 0, 1, 1, 2], [0, 0, 1, 1, 0, 0], 3)
+    assert matrix.tolist() == [[2, 1, 0], [1, 1, 0], [1, 0, 0]]
+    precision, recall, f1 = metrics.class_scores(matrix)
+    assert precision == pytest.approx([2 / 4, 1 / 2, 0])
+    assert recall == pytest.approx([2 / 3, 1 / 2, 0])
+    assert f1 == pytest.approx([4 / 7, 1 / 2, 0])
+    assert metrics.macro_f1(matrix) == pytest.approx(5 / 14)
+    # (3 * 6 - 16) / sqrt((36 - 14) * (36 - 20))
+    assert metrics.matthews_correlation(matrix) == pytest.approx(2 / np.sqrt(352))
+
+
+def test_valueeval_scores_worked_by_hand():
+    # The third label is never predicted; the fourth has no gold positive and is left out.
+    gold = [[1, 1, 1, 0], [1, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]
+    predicted = [[1, 1, 0, 1], [0, 1, 0, 0], [0, 1, 0, 0], [0, 1, 0, 0]]
+    assert metrics.multilabel_scores(gold, predicted) == pytest.approx(
+        {
+            "precision": (1 + 1 / 4 + 0) / 3,
+            "recall": (1 / 2 + 1 + 0) / 3,
+            "official_f1": 5 / 11,
+            "mean_f1": (2 / 3 + 2 / 5 + 0) / 3,
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    ("method", "borders"), [("shared", [-1, -1]), ("per_label", [-2, 1]), ("by_rate", [-2, 0])]
+)
+def test_thresholds_find_the_true_borders(method, borders):
+    logits = np.random.default_rng(0).uniform(-4, 3, (2000, 2))
+    found = thresholds.METHODS[method](logits, logits > borders, np.array([0.1, 0.6]))
+    assert found == pytest.approx(borders, abs=0.2)
