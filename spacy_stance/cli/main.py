@@ -37,4 +37,5 @@ for command in (
     checking.estimate,
     checking.adapt,
 ):
-    app.command()(with_plain_errors(command))
+    kind = scoring.AnalyzeCommand if command is scoring.analyze else None
+    app.command(cls=kind)(with_plain_errors(command))

@@ -1,12 +1,25 @@
 """`inspect` and `analyze`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
+from typer.core import TyperCommand
 
 from spacy_stance.cli import options
 from spacy_stance.cli.terminal import progress_bar, say
+from spacy_stance.errors import InputError
+
+
+class AnalyzeCommand(TyperCommand):
+    """Typer has no option whose value may be left out, so a bare --ray is given its default."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        filled = [
+            "--ray=local" if word == "--ray" and following.startswith("-") else word
+            for word, following in zip(args, [*args[1:], "-"], strict=False)
+        ]
+        return super().parse_args(ctx, filled)
 
 
 def inspect(
@@ -55,6 +68,11 @@ def analyze(
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace a run made with other settings or comments.")
     ] = False,
+    ray: Annotated[
+        str | None,
+        Option(metavar="[ADDRESS]", help="Score a folder of shards with Ray, locally by default."),
+    ] = None,
+    actors: Annotated[int | None, Option(min=1, help="With --ray: how many pipelines.")] = None,
 ) -> None:
     """Score comments, and write results.csv and report.html. --target and --by can repeat."""
     from spacy_stance.cli import summaries
@@ -75,6 +93,26 @@ def analyze(
         sheet=sheet,
         encoding=encoding,
     )
+    if ray is not None:
+        if by or attachments or sheet or xlsx:
+            raise InputError("--by, --attachments, --sheet and --xlsx don't go with --ray.")
+        from spacy_stance.workflows.shards.job import analyze_shards
+
+        with progress_bar("Scoring", " rows") as progress:
+            counts = analyze_shards(
+                source,
+                output,
+                choice,
+                address=ray,
+                actors=actors,
+                overwrite=overwrite,
+                progress=progress,
+            )
+        summaries.say_statuses(counts)
+        say(f"\nWrote {output / 'results'}.")
+        return
+    if actors:
+        raise InputError("--actors goes with --ray.")
     intake = read_comments(source)
     summaries.say_intake(intake)
     with progress_bar("Scoring", " texts") as progress:

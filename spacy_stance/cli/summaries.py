@@ -32,10 +32,14 @@ def say_intake(intake: Intake) -> None:
         total = sum(comment.weight for comment in intake.comments if comment.status == SCORED)
         say(f"Weight column: {intake.weight_column!r} ({total:,} submissions in scored rows)")
     counts = Counter(comment.status for comment in intake.comments)
-    say(f"Rows: {len(intake.comments):,}")
-    say_table([(status, f"{counts[status]:,}") for status in MEANINGS if counts[status]])
+    say_statuses(counts)
     if counts["attachment_only"] and intake.source.attachments is None:
         say("Download the attachments and name their folder with --attachments to score them.")
+
+
+def say_statuses(counts: Counter[str]) -> None:
+    say(f"Rows: {counts.total():,}")
+    say_table([(status, f"{counts[status]:,}") for status in MEANINGS if counts[status]])
 
 
 def say_forecast(intake: Intake) -> None:

@@ -53,8 +53,9 @@ def to_docs(records: Iterable[Record], nlp: Language) -> Iterator[Doc]:
     for record in records:
         doc = nlp.make_doc(record.text)
         doc.cats = record.cats
-        for name, value in record.attributes.items():
-            doc.user_data["._.", name, None, None] = value
+        # This is where spaCy keeps `doc._.name`.
+        stored: Any = {("._.", name, None, None): v for name, v in record.attributes.items()}
+        doc.user_data.update(stored)
         yield doc
 
 

@@ -133,7 +133,7 @@ class StanceNetwork(StanceScorer):
 
 
 def _load_base(folder: Path, nli_start: bool) -> tuple[Any, Any]:
-    model_class = BartForSequenceClassification if nli_start else BartForConditionalGeneration
+    model_class: Any = BartForSequenceClassification if nli_start else BartForConditionalGeneration
     with loading(folder):
         if BartConfig.get_config_dict(str(folder))[0].get("model_type") != "bart":
             raise ModelError(f"The stance pipe needs a BART base, and {folder} holds none.")

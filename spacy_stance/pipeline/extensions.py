@@ -17,7 +17,7 @@ def write(doc: Doc, name: str, value: Any) -> None:
     doc.user_data[_key(name)] = value
 
 
-def _key(name: str) -> tuple[str, str, None, None]:
+def _key(name: str) -> Any:
     return "._.", name, None, None
 
 

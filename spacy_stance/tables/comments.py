@@ -31,6 +31,10 @@ class Source:
     sheet: str | None = None
     encoding: str | None = None
 
+    def require_target(self) -> None:
+        if not self.targets and self.target_column is None:
+            raise InputError('Say what the stance is toward: --target "…" or --target-column NAME.')
+
 
 @dataclass(slots=True)
 class Comment:
@@ -63,7 +67,7 @@ def read_comments(source: Source) -> Intake:
     return comments_from_table(source, table)
 
 
-def comments_from_table(source: Source, table: Table) -> Intake:
+def comments_from_table(source: Source, table: Table, first_row: int = 1) -> Intake:
     for given in source.targets:
         check_target(given)
     targets = tuple(dict.fromkeys(" ".join(given.split()) for given in source.targets))
@@ -78,7 +82,7 @@ def comments_from_table(source: Source, table: Table) -> Intake:
     comments = []
     spellings = {name.casefold(): name for name in targets}
     for number, (row, content) in enumerate(
-        zip(table.rows, _contents(table, text, source.attachments), strict=True), start=1
+        zip(table.rows, _contents(table, text, source.attachments), strict=True), start=first_row
     ):
         count = 1 if weight is None else parse_weight(row[weight], number, table.columns[weight])
         comment = Comment(number, *content, targets, count, tuple(row[i].strip() for i in by))

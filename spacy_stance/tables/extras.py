@@ -1,4 +1,4 @@
-"""Libraries that only some file types need."""
+"""Libraries that only some file types and commands need."""
 
 import importlib
 from types import ModuleType
@@ -15,6 +15,6 @@ def import_extra(module: str, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise MissingExtraError(
-            f"This file type needs the {extra!r} extra. "
+            f"This needs the {extra!r} extra. "
             f'In the spacy-stance folder, run: pip install ".[{extra}]"'
         ) from error

@@ -11,7 +11,9 @@ from spacy_stance.tables.records import read_json_lines, read_parquet
 from spacy_stance.tables.table import Table
 
 
-def read_table(path: Path, *, sheet: str | None = None, encoding: str | None = None) -> Table:
+def read_table(
+    path: Path, *, sheet: str | None = None, encoding: str | None = None, allow_empty: bool = False
+) -> Table:
     if not path.exists():
         raise InputError(f"There is no file or folder {path}.")
     if path.is_dir():
@@ -19,9 +21,9 @@ def read_table(path: Path, *, sheet: str | None = None, encoding: str | None = N
     else:
         limits.check_size(path, path.stat().st_size, limits.MAX_FILE_BYTES, "bytes")
         table = _read_file(path, sheet, encoding)
-    if not table.rows:
+    if not table.rows and not allow_empty:
         raise InputError(f"{path.name} holds no comments: it has no rows below a header.")
-    longest = max(max(map(len, row), default=0) for row in table.rows)
+    longest = max((max(map(len, row), default=0) for row in table.rows), default=0)
     limits.check_size(path, longest, limits.MAX_CELL_CHARACTERS, "characters in one cell")
     return table
 

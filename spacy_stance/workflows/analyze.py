@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import spacy_stance
-from spacy_stance.errors import InputError
 from spacy_stance.tables.cleaning import text_id
 from spacy_stance.tables.comments import Comment, Intake
 from spacy_stance.tables.extras import import_extra
@@ -37,8 +36,7 @@ def analyze(
     overwrite: bool = False,
     progress: Progress = no_progress,
 ) -> Run:
-    if not intake.targets and intake.target_column is None:
-        raise InputError('Say what the stance is toward: --target "…" or --target-column NAME.')
+    intake.source.require_target()
     # A format that was once asked for is written again, so that it never goes stale.
     xlsx = xlsx or (folder / "results.xlsx").exists()
     parquet = parquet or (folder / "results.parquet").exists()
@@ -52,6 +50,8 @@ def analyze(
     with guard.locked(folder):
         manifest = _manifest(intake, choice)
         before = read_manifest(folder)
+        if before:
+            guard.check_same_kind(folder, before, manifest)
         if before and not overwrite:
             guard.check_same(folder, before["settings"], manifest["settings"])
             guard.check_only_grew(folder, intake.comments)
@@ -111,20 +111,25 @@ def _record_training(folder: Path, choice: ModelChoice) -> None:
         (folder / scorer.ADAPTATION_FILE).unlink(missing_ok=True)
 
 
+def run_settings(intake: Intake, choice: ModelChoice) -> dict[str, Any]:
+    """What a run must keep in order to carry on."""
+    return {
+        "targets": list(intake.targets),
+        "target_column": intake.target_column,
+        "text_column": intake.text_column,
+        "weight_column": intake.weight_column,
+        "model": choice.name,
+        "evidence": choice.evidence,
+        "values": choice.values,
+    }
+
+
 def _manifest(intake: Intake, choice: ModelChoice) -> dict[str, Any]:
     return {
         "format": FORMAT_VERSION,
         "version": spacy_stance.__version__,
         "complete": False,
-        "settings": {
-            "targets": list(intake.targets),
-            "target_column": intake.target_column,
-            "text_column": intake.text_column,
-            "weight_column": intake.weight_column,
-            "model": choice.name,
-            "evidence": choice.evidence,
-            "values": choice.values,
-        },
+        "settings": run_settings(intake, choice),
         "by": intake.by,
         "input": {
             "name": intake.source.path.resolve().name.encode(errors="replace").decode(),

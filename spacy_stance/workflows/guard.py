@@ -12,7 +12,7 @@ from spacy_stance.errors import InputError
 from spacy_stance.tables.comments import Comment
 from spacy_stance.tables.status import SCORED
 from spacy_stance.tables.writing import PARTIAL_SUFFIX
-from spacy_stance.workflows.run import COMMENTS_FILE, MANIFEST_FILE, read_saved_comments
+from spacy_stance.workflows.run import COMMENTS_FILE, MANIFEST_FILE, is_sharded, read_saved_comments
 
 _LOCK_FILE = ".lock"
 _CHOICES = "Choose another folder with -o, or add --overwrite to replace its results."
@@ -59,6 +59,17 @@ def check_same(folder: Path, before: dict[str, Any], now: dict[str, Any]) -> Non
 def check_same_models(folder: Path, before: dict[str, Any], now: dict[str, Any]) -> None:
     if before != now:
         raise InputError(f"{folder} was made with other model weights. {_CHOICES}")
+
+
+def check_same_kind(folder: Path, before: dict[str, Any], now: dict[str, Any]) -> None:
+    if is_sharded(before) != is_sharded(now):
+        how = "with" if is_sharded(before) else "without"
+        raise InputError(f"{folder} was made {how} --ray. Choose another folder with -o.")
+
+
+def check_same_input(folder: Path, before: dict[str, Any], now: dict[str, Any]) -> None:
+    if before != now:
+        raise InputError(f"{folder} was made from other shards. {_CHOICES}")
 
 
 def check_only_grew(folder: Path, comments: list[Comment]) -> None:

@@ -1,6 +1,7 @@
 """results.csv, and the same table for Excel and Parquet."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from spacy_stance.tables import writing
 from spacy_stance.tables.cleaning import text_id
@@ -17,14 +18,16 @@ _PARQUET_TYPES = {"row": "int64", "campaign": "int64"} | dict.fromkeys(
 
 
 def write_results(run: Run, table: Table, *, xlsx: bool, parquet: bool) -> None:
-
     columns = result_columns(table)
     writing.write_csv(run.folder / "results.csv", columns, _rows(run, table))
     if xlsx:
         writing.write_xlsx(run.folder / "results.xlsx", columns, _rows(run, table))
     if parquet:
-        path = run.folder / "results.parquet"
-        writing.write_parquet(path, columns, _rows(run, table), _PARQUET_TYPES)
+        write_parquet_results(run.folder / "results.parquet", run, table)
+
+
+def write_parquet_results(path: Path, run: Run, table: Table) -> None:
+    writing.write_parquet(path, result_columns(table), _rows(run, table), _PARQUET_TYPES)
 
 
 def result_columns(table: Table) -> list[str]:

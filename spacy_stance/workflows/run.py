@@ -39,6 +39,8 @@ def load_run(folder: Path) -> Run:
     manifest = read_manifest(folder)
     if manifest is None:
         raise InputError(f"{folder} is not a run folder. `spacy-stance analyze` makes one.")
+    if is_sharded(manifest):
+        raise InputError(f"{folder} was made with --ray, and holds only Parquet results.")
     unfinished = InputError(
         f"The run in {folder} is unfinished. Repeat its `analyze` command to carry on."
     )
@@ -52,6 +54,10 @@ def load_run(folder: Path) -> Run:
         if any(text_id(comment.text, target) not in run.scores for comment in comments):
             raise unfinished
     return run
+
+
+def is_sharded(manifest: dict[str, Any]) -> bool:
+    return "part_rows" in manifest["settings"]
 
 
 def read_manifest(folder: Path) -> dict[str, Any] | None:

@@ -15,7 +15,7 @@ from ...corpora import conversion
 from ...corpora.records import by_text, write_docs
 from ...corpora.vast import read_vast
 from ...pipeline.scorers import stance_rows
-from .evaluation import read_examples
+from .evaluation import only_pipe, read_examples
 from .invented_data import invented_texts, write_invented_data
 from .tiny_models import write_random_bases
 
@@ -80,8 +80,8 @@ def run_checks(folder: Path, configs: Path, gpu_id: int, tiny: bool) -> Iterator
 
 
 def _loss(nlp: Language, corpus: str) -> float:
-    ((name, pipe),) = nlp.pipeline
-    return pipe.update(read_examples(nlp, corpus))[name]  # type: ignore[attr-defined]
+    pipe = only_pipe(nlp)
+    return pipe.update(read_examples(nlp, corpus))[pipe.name]
 
 
 def _scores(nlp: Language, corpus: str) -> np.ndarray:

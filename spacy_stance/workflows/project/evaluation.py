@@ -14,6 +14,8 @@ from spacy.training import Example
 
 from ...corpora.records import by_text, to_docs
 from ...corpora.stance_sets import read_behaviour
+from ...errors import InputError
+from ...pipeline.network_pipe import NetworkPipe
 from ...pipeline.readers import create_reader, with_inputs
 from ...pipeline.scorers import stance_rows
 from ...pipeline.stance import StancePipe
@@ -37,10 +39,17 @@ def read_examples(nlp: Language, corpus: str) -> list[Example]:
     return list(create_reader(Path(path), limit)(nlp))
 
 
+def only_pipe(nlp: Language) -> NetworkPipe:
+    pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, NetworkPipe)]
+    if len(pipes) != 1:
+        raise InputError(f"This step takes one stance or values pipe, not {nlp.pipe_names}.")
+    return pipes[0]
+
+
 def evaluate(model: Path, corpora: Sequence[str], output: Path) -> dict[str, Any]:
     """The scores of `spacy evaluate`, in one pass, with each pair's label for intervals."""
     nlp = spacy.load(model)
-    ((_, pipe),) = nlp.pipeline
+    pipe = only_pipe(nlp)
     results = {}
     for corpus in corpora:
         examples = read_examples(nlp, corpus)

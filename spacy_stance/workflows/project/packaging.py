@@ -9,6 +9,7 @@ import srsly
 import torch
 
 from ...errors import InputError
+from .evaluation import only_pipe
 
 _STANCE_COLUMNS = {
     "Macro-F1": "stance_macro_f",
@@ -26,7 +27,7 @@ _VALUES_COLUMNS = {
 
 def package(model: Path, metrics: Path, notes: Path, output: Path) -> None:
     """`notes` is the card's prose; the base, the scores and the checksum are filled in."""
-    ((_, pipe),) = spacy.load(model).pipeline
+    pipe = only_pipe(spacy.load(model))
     report: Any = srsly.read_json(metrics)
     if report["model"] != pipe.fingerprint:
         raise InputError(f"{metrics} holds the scores of another model. Evaluate {model} again.")

@@ -15,15 +15,14 @@ _HEADER = ("Variant", "Dev P", "Dev R", "Dev F1", "Test zero-shot", "Test few-sh
 
 def variant_overrides(variant: str, knowledge: dict[str, Any]) -> dict[str, Any]:
     """Each variant adds one part to the one before it."""
-    parts = {"target_weight": 0.0, "unlikelihood_weight": 0.0}
-    switched = {
+    switches: dict[str, dict[str, Any]] = {
         "classifier": {},
-        "template": parts,
+        "template": {"target_weight": 0.0, "unlikelihood_weight": 0.0},
         "target-prediction": {"unlikelihood_weight": 0.0},
         "unlikelihood": {},
         "knowledge": {"knowledge": knowledge},
-    }[variant]
-    return {f"components.stance.{key}": value for key, value in switched.items()}
+    }
+    return {f"components.stance.{key}": value for key, value in switches[variant].items()}
 
 
 def run_ablation(

@@ -3,6 +3,7 @@
 import shutil
 
 import optuna
+from optuna.storages.journal import JournalFileBackend
 from optuna.trial import TrialState
 
 from .runs import Series
@@ -25,7 +26,7 @@ def search(series: Series, label: str, sampling: str, trials: int) -> optuna.Stu
     """Runs until `trials` trials are complete. Each stops early by the config's patience."""
     name = f"search-{folder_name(label)}-{sampling}"
     series.output.mkdir(parents=True, exist_ok=True)
-    journal = optuna.storages.journal.JournalFileBackend(str(series.output / f"{name}.journal"))
+    journal = JournalFileBackend(str(series.output / f"{name}.journal"))
     study = optuna.create_study(
         study_name=name,
         storage=optuna.storages.JournalStorage(journal),

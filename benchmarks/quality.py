@@ -1,0 +1,125 @@
+"""The quality table: both presets beside the zero-shot pipelines, on the same rows.
+
+Run `spacy project run convert` first. Each peer's prompt and neutral threshold are chosen on the
+dev set that matches the test set.
+"""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+import spacy
+import srsly
+import typer
+from peers import PEERS, PROMPTS, entailments, load_peer
+
+from spacy_stance.labels import NEUTRAL, STANCES
+from spacy_stance.pipeline.examples import gold_stances
+from spacy_stance.pipeline.scorers import stance_rows
+from spacy_stance.presets import STANCE_PRESETS
+from spacy_stance.stats import metrics
+from spacy_stance.workflows.project.evaluation import hardware, read_examples
+from spacy_stance.workflows.project.packaging import markdown_table
+
+Measure = Callable[[np.ndarray], float]
+MEASURES: dict[str, Measure] = {
+    "vast": metrics.macro_f1,
+    "semeval": lambda matrix: float(metrics.class_scores(matrix)[2][:NEUTRAL].mean()),
+}
+THRESHOLDS = 1 / (1 + np.exp(-np.linspace(-10, 6, 65)))
+RESAMPLES = 2000
+
+
+class Sample:
+    """The first docs of a corpus, which is stored shuffled, up to about `rows` pairs."""
+
+    def __init__(self, path: Path, rows: int) -> None:
+        self.path = path
+        self.pairs: list[tuple[int, str, str]] = []
+        gold: list[int] = []
+        for index, example in enumerate(read_examples(spacy.blank("en"), str(path))):
+            if rows and len(gold) >= rows:
+                break
+            for target, entry in gold_stances(example.reference, "stance").items():
+                self.pairs.append((index, example.reference.text, target))
+                gold.append(STANCES.index(entry["label"]))
+        self.gold, self.docs = np.array(gold), np.array([index for index, _, _ in self.pairs])
+
+    def score(self, measure: Measure, predicted: np.ndarray, weights: Any = None) -> float:
+        return measure(metrics.confusion_matrix(self.gold, predicted, len(STANCES), weights))
+
+    def with_interval(self, measure: Measure, predicted: np.ndarray) -> str:
+        """Whole texts are resampled, since one text's pairs are not independent."""
+        count = self.docs.max() + 1
+        draws = np.random.default_rng(0).multinomial(count, [1 / count] * count, RESAMPLES)
+        scores = [100 * self.score(measure, predicted, draw[self.docs]) for draw in draws]
+        low, high = np.percentile(scores, [2.5, 97.5])
+        return f"{100 * self.score(measure, predicted):.1f} ({low:.1f} to {high:.1f})"
+
+
+def preset_labels(preset: str, sample: Sample, kept: Path) -> np.ndarray:
+    """Taken from the project's evaluation where that scored these very weights."""
+    nlp = spacy.blank("en")
+    pipe: Any = nlp.add_pipe("stance", config={"preset": preset})
+    report: Any = srsly.read_json(kept) if kept.exists() else {}
+    if report.get("model") == pipe.fingerprint:
+        labels = report["corpora"].get(sample.path.stem, {}).get("predicted", [])
+        if len(labels) >= len(sample.gold):
+            return np.array(labels[: len(sample.gold)])
+    examples = read_examples(nlp, f"{sample.path}@{sample.docs.max() + 1}")
+    list(nlp.pipe(example.predicted for example in examples))
+    return stance_rows(examples)[1].argmax(axis=1)
+
+
+def peer_scores(peer: Any, prompt: Sequence[str], sample: Sample) -> np.ndarray:
+    return np.array(
+        [entailments(peer, text, [h.format(t) for h in prompt], 2) for _, text, t in sample.pairs]
+    )
+
+
+def decided(scores: np.ndarray, threshold: float) -> np.ndarray:
+    return np.where(scores.max(axis=1) < threshold, NEUTRAL, scores.argmax(axis=1))
+
+
+def peer_labels(peer: Any, measure: Measure, dev: Sample, test: Sample) -> np.ndarray:
+    on_dev = {prompt: peer_scores(peer, prompt, dev) for prompt in PROMPTS}
+    best, prompt, threshold = max(
+        (dev.score(measure, decided(scores, threshold)), prompt, threshold)
+        for prompt, scores in on_dev.items()
+        for threshold in THRESHOLDS
+    )
+    print(f"{peer.model.name_or_path}, {dev.path.stem}: {best:.3f} with {prompt}, {threshold:.2g}")
+    return decided(peer_scores(peer, prompt, test), threshold)
+
+
+def main(
+    rows: Annotated[int, typer.Option(help="Test pairs per data set; 0 is all.")] = 0,
+    dev_rows: int = 300,
+    peer: Annotated[list[str] | None, typer.Option()] = None,
+    preset: Annotated[list[str] | None, typer.Option()] = None,
+    corpus: Path = Path("corpus"),
+    kept: Path = Path("metrics"),
+) -> None:
+    tests = {name: Sample(corpus / f"{name}-test.spacy", rows) for name in MEASURES}
+    devs = {name: Sample(corpus / f"{name}-dev.spacy", dev_rows) for name in MEASURES}
+    labels = {
+        system: [preset_labels(system, test, kept / f"{system}.json") for test in tests.values()]
+        for system in preset or STANCE_PRESETS
+    }
+    for system in peer or PEERS:
+        loaded = load_peer(system)
+        labels[system] = [peer_labels(loaded, MEASURES[n], devs[n], tests[n]) for n in MEASURES]
+    table = [
+        [
+            system,
+            *(tests[n].with_interval(MEASURES[n], p) for n, p in zip(MEASURES, own, strict=True)),
+        ]
+        for system, own in labels.items()
+    ]
+    header = ["Model", *(f"{name}, {len(test.gold)} pairs" for name, test in tests.items())]
+    print(markdown_table(header, table), hardware(), sep="\n\n")
+
+
+if __name__ == "__main__":
+    typer.run(main)
