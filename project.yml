@@ -7,6 +7,8 @@ vars:
   gpu_id: -1
   # A folder laid out like assets/data, to copy from instead of downloading.
   mirror: ""
+  # For tuning and scoring `accurate`. The shipped one used int8, which needs an x86 CPU.
+  accurate_precision: float32
   smoke_steps: 80
   seeds: 5
   encoders: --encoder FacebookAI/roberta-base --encoder google-bert/bert-base-uncased
@@ -136,8 +138,8 @@ commands:
     script:
       - >-
         python -m spacy_stance.cli.project tune training/accurate/model-last training/accurate/tuned
-        corpus/vast-dev.spacy@150 corpus/semeval-dev.spacy@200 corpus/short-dev.spacy@140
-        --half --gpu-id ${vars.gpu_id}
+        corpus/vast-dev.spacy@180 corpus/semeval-dev.spacy@150 corpus/short-dev.spacy@100
+        --precision ${vars.accurate_precision} --half --gpu-id ${vars.gpu_id}
     deps: [training/accurate/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy]
     outputs: [training/accurate/tuned]
 
@@ -146,7 +148,8 @@ commands:
     script:
       - >-
         python -m spacy_stance.cli.project evaluate training/accurate/tuned metrics/accurate.json
-        corpus/vast-test.spacy corpus/semeval-test.spacy --gpu-id ${vars.gpu_id}
+        corpus/vast-test.spacy corpus/semeval-test.spacy
+        --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
     deps: [training/accurate/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
     outputs: [metrics/accurate.json]
 

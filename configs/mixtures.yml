@@ -8,6 +8,7 @@ fast:
   written: 1340
   joined: 700
   buried: 250
+  bare: 0
   max_targets: 24
   fresh_off_topic: true
   seed: 0
@@ -20,6 +21,7 @@ accurate:
   written: 670
   joined: 200
   buried: 80
+  bare: 55
   max_targets: 2
   fresh_off_topic: false
   seed: 0
@@ -32,6 +34,7 @@ smoke:
   written: 8
   joined: 8
   buried: 8
+  bare: 2
   max_targets: 24
   fresh_off_topic: true
   seed: 0

@@ -47,16 +47,25 @@ def mix(
     _show(conversion.convert_mixture(data, written, Recipe(**listed[name]), output))
 
 
-def tune(model: Path, output: Path, dev: list[str], half: bool = False, gpu_id: int = -1) -> None:
+def tune(
+    model: Path,
+    output: Path,
+    dev: list[str],
+    half: bool = False,
+    precision: str = "float32",
+    gpu_id: int = -1,
+) -> None:
     """Fit stance calibration or value thresholds on DEV corpora (FILE, or FILE@N for N docs)."""
     setup_gpu(gpu_id, silent=True)
-    _show(tuning.tune(model, dev, output, half))
+    _show(tuning.tune(model, dev, output, half, precision))
 
 
-def evaluate(model: Path, output: Path, corpora: list[str], gpu_id: int = -1) -> None:
+def evaluate(
+    model: Path, output: Path, corpora: list[str], precision: str = "float32", gpu_id: int = -1
+) -> None:
     """Score a one-pipe pipeline on CORPORA (FILE, FILE@N, or a CSV: kind,text,target,stance)."""
     setup_gpu(gpu_id, silent=True)
-    typer.echo(packaging.score_tables(evaluation.evaluate(model, corpora, output)))
+    typer.echo(packaging.score_tables(evaluation.evaluate(model, corpora, output, precision)))
 
 
 def package(model: Path, metrics: Path, notes: Path, output: Path) -> None:

@@ -14,6 +14,9 @@ from .records import Record, StanceRow
 from .target_forms import Labelled, claim_form, motion_topic, topic_form
 from .vast import VastRow
 
+_GENERIC_TARGETS = {"the proposal", "this plan", "the draft regulation", "the bill"}
+_BARE_WORDS = 4
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -28,6 +31,8 @@ class Recipe:
     # Two texts on different topics as one, and an opinion amid encyclopedic sentences.
     joined: int
     buried: int
+    # Replies such as "Fully support.", which hold for whatever target was asked about.
+    bare: int
     # A model with the target in its encoder pays for every pair, not only for every text.
     max_targets: int
     # Whether VAST comments get new unrelated targets on each pass, beside their own.
@@ -77,6 +82,11 @@ class Mixer:
         comments, written = _grouped(row for row, _ in sources.vast), _grouped(sources.written)
         in_vast = {words(comment.text) for comment in comments}
         arc_only = [one for one in _grouped(sources.arc) if words(one.text) not in in_vast]
+        replies = [
+            row
+            for row in sources.written
+            if row.target in _GENERIC_TARGETS and len(words(row.text)) <= _BARE_WORDS
+        ]
         short = {
             "ibm": [self._motion(row) for row in self._draw(sources.ibm, recipe.ibm)],
             "perspectrum": [
@@ -97,6 +107,7 @@ class Mixer:
                 kind: [self._with_off_topic(one, targets, self.rng.random() < 0.5) for one in own]
                 for kind, own in short.items()
             },
+            "bare": [self._bare(row) for row in self._draw(replies, recipe.bare)],
         }
         return {kind: [self._record(t) for t in own if t.stances] for kind, own in texts.items()}
 
@@ -151,6 +162,10 @@ class Mixer:
     def _fact(self, row: StanceRow) -> _Text:
         topic = row.target, row.label
         return _Text(row.text, [topic, topic_form(self.rng, *topic, self._flip())])
+
+    def _bare(self, reply: StanceRow) -> _Text:
+        asked = self.rng.sample(self.sources.written, 2)
+        return _Text(reply.text, [(row.target, reply.label) for row in asked])
 
     def _opinion(self, written: Sequence[_Text]) -> _Text:
         """A short text with one of its targets. It must name that target to survive a join."""

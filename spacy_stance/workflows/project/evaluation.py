@@ -4,7 +4,7 @@ import platform
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast, get_args
 
 import spacy
 import srsly
@@ -15,7 +15,7 @@ from spacy.training import Example
 from ...corpora.records import by_text, to_docs
 from ...corpora.stance_sets import read_behaviour
 from ...errors import InputError
-from ...pipeline.network_pipe import NetworkPipe
+from ...pipeline.network_pipe import NetworkPipe, Precision
 from ...pipeline.readers import create_reader, with_inputs
 from ...pipeline.scorers import stance_rows
 from ...pipeline.stance import StancePipe
@@ -39,6 +39,17 @@ def read_examples(nlp: Language, corpus: str) -> list[Example]:
     return list(create_reader(Path(path), limit)(nlp))
 
 
+def load_in(model: Path, precision: str) -> Language:
+    """The precision holds for this process only: it is not saved with the pipeline."""
+    if precision not in get_args(Precision):
+        raise InputError(f"Unknown precision {precision!r}. Choose from {get_args(Precision)}.")
+    nlp = spacy.load(model)
+    for _, pipe in nlp.pipeline:
+        if isinstance(pipe, NetworkPipe):
+            pipe.precision = cast(Precision, precision)
+    return nlp
+
+
 def only_pipe(nlp: Language) -> NetworkPipe:
     pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, NetworkPipe)]
     if len(pipes) != 1:
@@ -46,9 +57,11 @@ def only_pipe(nlp: Language) -> NetworkPipe:
     return pipes[0]
 
 
-def evaluate(model: Path, corpora: Sequence[str], output: Path) -> dict[str, Any]:
+def evaluate(
+    model: Path, corpora: Sequence[str], output: Path, precision: str = "float32"
+) -> dict[str, Any]:
     """The scores of `spacy evaluate`, in one pass, with each pair's label for intervals."""
-    nlp = spacy.load(model)
+    nlp = load_in(model, precision)
     pipe = only_pipe(nlp)
     results = {}
     for corpus in corpora:

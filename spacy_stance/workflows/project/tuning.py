@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import spacy
 import torch
 from spacy.language import Language
 from spacy.training import Example
@@ -21,16 +20,18 @@ from ...pipeline.stance import StancePipe
 from ...pipeline.values import ValuesPipe
 from ...stats import thresholds
 from ...stats.metrics import multilabel_scores
-from .evaluation import read_examples
+from .evaluation import load_in, read_examples
 
 _FOLDS = 4
 
 
-def tune(model: Path, dev: Sequence[str], output: Path, half: bool) -> dict[str, Any]:
+def tune(
+    model: Path, dev: Sequence[str], output: Path, half: bool, precision: str = "float32"
+) -> dict[str, Any]:
     """`half` first rounds the weights to float16, the form in which they ship."""
     if output.exists() and output.samefile(model):
         raise InputError("The tuned pipeline needs a folder of its own.")
-    nlp, report = spacy.load(model), {}
+    nlp, report = load_in(model, precision), {}
     examples = [example for corpus in dev for example in read_examples(nlp, corpus)]
     for name, pipe in nlp.pipeline:
         if half and isinstance(pipe, NetworkPipe):

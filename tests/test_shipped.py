@@ -1,0 +1,91 @@
+"""The shipped weights, end to end."""
+
+import csv
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import spacy
+
+from spacy_stance.models.checkpoint import Checkpoint
+from spacy_stance.presets import STANCE_PRESETS, TRAINED, VALUES_PRESET
+
+pytestmark = pytest.mark.shipped
+ROOT = Path(__file__).parents[1]
+OPINION = "Closing the swimming pool would be a terrible mistake, and I oppose it."
+BACKGROUND = (
+    "The town lies on the east bank of the river. Its market is held on Thursdays. "
+    "The railway station opened in 1871 and has two platforms. "
+)
+
+
+@pytest.fixture(scope="module", params=STANCE_PRESETS)
+def nlp(request):
+    config = {"components.stance.preset": request.param, "components.stance.evidence": True}
+    return spacy.load("spacy_stance", config=config, exclude=["values"])
+
+
+def asking(nlp, text, *targets):
+    doc = nlp.make_doc(text)
+    doc._.stance_targets = list(targets)
+    return doc
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/pipes.md"])
+def test_the_examples_in_the_docs(page):
+    blocks = re.findall(
+        r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL
+    )
+    assert any("assert" in block for block in blocks)
+    exec("\n".join(blocks), {})
+
+
+@pytest.mark.parametrize("name", [*STANCE_PRESETS, VALUES_PRESET])
+def test_each_model_is_pinned_and_has_its_card(name):
+    checkpoint = Checkpoint.read(TRAINED / name)
+    assert re.fullmatch("[0-9a-f]{40}", checkpoint.settings["revision"])
+    assert checkpoint.sha256 in (TRAINED / name / "README.md").read_text(encoding="utf-8")
+
+
+def test_one_by_one_equals_a_batch_in_two_processes(nlp):
+    def docs():
+        yield asking(nlp, OPINION, "closing the swimming pool", "space travel")
+        yield asking(nlp, "", "space travel")
+        yield asking(nlp, BACKGROUND, "the railway station")
+
+    def scores(processed):
+        return [p for doc in processed for r in doc._.stance.values() for p in r["scores"].values()]
+
+    alone = [nlp(doc) for doc in docs()]
+    labels = [result["label"] for doc in alone for result in doc._.stance.values()]
+    assert labels == ["against", "neutral", "neutral"]
+    assert scores(nlp.pipe(docs())) == pytest.approx(scores(alone), abs=1e-4)
+    assert scores(nlp.pipe(docs(), n_process=2, batch_size=2)) == pytest.approx(
+        scores(alone), abs=1e-4
+    )
+
+
+def test_without_a_target_the_model_names_the_subject(nlp):
+    (target,) = nlp("Build the high-speed line now.")._.stance
+    assert "speed" in target.lower()
+
+
+def test_one_sentence_decides_a_long_text(nlp):
+    text = f"{BACKGROUND * 8}{OPINION} {BACKGROUND * 8}"
+    (result,) = nlp(asking(nlp, text, "closing the swimming pool"))._.stance.values()
+    assert result["windows"] > 1
+    assert result["label"] == "against"
+    assert text[result["evidence"]["start"] : result["evidence"]["end"]] == OPINION
+
+
+def test_analyze_accounts_for_every_example_comment(tmp_path):
+    arguments = ["--target", "the congestion charge", "--preset", "fast", "-o", tmp_path / "run"]
+    command = [sys.executable, "-m", "spacy_stance.cli", "analyze"]
+    subprocess.run([*command, ROOT / "assets/examples/comments.csv", *arguments], check=True)
+    with (tmp_path / "run/results.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [int(row["row"]) for row in rows] == list(range(1, 61))
+    assert all(bool(row["stance"]) == (row["status"] == "scored") for row in rows)
+    assert [row["stance"] for row in rows[:2]] == ["favor", "against"]
