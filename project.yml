@@ -148,7 +148,7 @@ commands:
     script:
       - >-
         python -m spacy_stance.cli.project evaluate training/accurate/tuned metrics/accurate.json
-        corpus/vast-test.spacy corpus/semeval-test.spacy
+        corpus/vast-test.spacy corpus/semeval-test.spacy@500
         --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
     deps: [training/accurate/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
     outputs: [metrics/accurate.json]
