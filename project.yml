@@ -138,7 +138,7 @@ commands:
     script:
       - >-
         python -m spacy_stance.cli.project tune training/accurate/model-last training/accurate/tuned
-        corpus/vast-dev.spacy@180 corpus/semeval-dev.spacy@150 corpus/short-dev.spacy@100
+        corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy@100 corpus/short-dev.spacy@60
         --precision ${vars.accurate_precision} --half --gpu-id ${vars.gpu_id}
     deps: [training/accurate/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy]
     outputs: [training/accurate/tuned]
@@ -148,7 +148,7 @@ commands:
     script:
       - >-
         python -m spacy_stance.cli.project evaluate training/accurate/tuned metrics/accurate.json
-        corpus/vast-test.spacy corpus/semeval-test.spacy@500
+        corpus/vast-test.spacy corpus/semeval-test.spacy@400
         --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
     deps: [training/accurate/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
     outputs: [metrics/accurate.json]

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 TRAINED = Path(__file__).parent / "trained"
-STANCE_PRESETS = ("fast",)
-DEFAULT_PRESET = "fast"
+STANCE_PRESETS = ("accurate", "fast")
+DEFAULT_PRESET = "accurate"
 # Names a target for models that never learned to.
 NAMING_PRESET = "fast"
 VALUES_PRESET = "values"
