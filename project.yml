@@ -12,6 +12,21 @@ vars:
   smoke_steps: 80
   seeds: 5
   encoders: --encoder FacebookAI/roberta-base --encoder google-bert/bert-base-uncased
+  # The papers' experiments at a budget for two cores.
+  small: python -m spacy_stance.cli.papers --output training/small
+  small_stance: >-
+    --components.stance.model.lora_rank 16 --components.stance.precision auto
+    --training.batcher.size 8 --training.max_steps 100 --training.eval_frequency 100
+    --training.dropout 0.0 --training.optimizer.learn_rate.initial_rate 0.001
+    --training.optimizer.learn_rate.warmup_steps 10 --corpora.dev.limit 2
+  small_values: >-
+    --label Achievement --label 'Security: personal' --label 'Universalism: concern'
+    --components.values.model.lora_rank 16 --components.values.model.first_adapted_layer 8
+    --components.values.precision auto --corpora.train.limit 960 --corpora.dev.limit 2
+    --paper.epochs 1 --paper.adaptation.epochs 1 --training.batcher.size 16
+    --training.accumulate_gradient 1 --training.dropout 0.0
+    --training.optimizer.learn_rate.initial_rate 0.002
+    --training.optimizer.learn_rate.warmup_steps 6
 
 directories: [assets, configs]
 
@@ -19,17 +34,21 @@ workflows:
   all:
     - fetch
     - convert
-    - mix-fast
-    - train-fast
-    - tune-fast
-    - evaluate-fast
-    - package-fast
     - mix-accurate
     - train-accurate
+    - retrain-accurate
     - tune-accurate
     - evaluate-accurate
     - package-accurate
+    - mix-fast
+    - train-fast
+    - teach-fast
+    - retrain-fast
+    - tune-fast
+    - evaluate-fast
+    - package-fast
     - train-values
+    - retrain-values
     - tune-values
     - evaluate-values
     - package-values
@@ -50,6 +69,12 @@ workflows:
     - convert
     - convert-paper
     - values-encoders
+  paper-small:
+    - fetch
+    - convert
+    - convert-paper
+    - small-stance
+    - small-values
   smoke:
     - smoke-convert
     - smoke-stance
@@ -81,8 +106,9 @@ commands:
     help: Build the training mixture of `fast`, and prove that it holds no dev or test text.
     script:
       - python -m spacy_stance.cli.project mix fast corpus/fast-train.spacy
+      - python -m spacy_stance.cli.project mix fast-2 corpus/fast-2/mixture.spacy
     deps: [assets/data, assets/written, configs/mixtures.yml]
-    outputs: [corpus/fast-train.spacy]
+    outputs: [corpus/fast-train.spacy, corpus/fast-2/mixture.spacy]
 
   - name: train-fast
     help: Train `fast`. Run it again to resume.
@@ -91,40 +117,62 @@ commands:
     deps: [configs/stance.cfg, corpus/fast-train.spacy]
     outputs: [training/fast/model-last]
 
+  - name: teach-fast
+    help: Have `accurate` label single sentences of the mixture.
+    script:
+      - >-
+        python -m spacy_stance.cli.project teach training/accurate-2/tuned corpus/fast-2/mixture.spacy
+        corpus/fast-2/taught.spacy --gpu-id ${vars.gpu_id}
+    deps: [training/accurate-2/tuned, corpus/fast-2/mixture.spacy]
+    outputs: [corpus/fast-2/taught.spacy]
+
+  - name: retrain-fast
+    help: The second round of `fast`, with what the teacher labelled. Run it again to resume.
+    script:
+      - >-
+        python -m spacy train configs/stance.cfg --output training/fast-2 --gpu-id ${vars.gpu_id}
+        --paths.train corpus/fast-2 --paths.state training/fast-2/state.safetensors
+        --initialize.components.stance.weights_from training/fast/model-last/stance
+        --system.seed 1 --training.max_steps 1150 --training.eval_frequency 1150
+        --training.batcher.size 8 --training.optimizer.learn_rate.initial_rate 0.0005
+    deps: [configs/stance.cfg, corpus/fast-2, training/fast/model-last]
+    outputs: [training/fast-2/model-last]
+
   - name: tune-fast
     help: Fit the calibration of `fast` on dev data.
     script:
       - >-
-        python -m spacy_stance.cli.project tune training/fast/model-last training/fast/tuned
+        python -m spacy_stance.cli.project tune training/fast-2/model-last training/fast-2/tuned
         corpus/vast-dev.spacy corpus/semeval-dev.spacy@200 corpus/short-dev.spacy
         --half --gpu-id ${vars.gpu_id}
-    deps: [training/fast/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy]
-    outputs: [training/fast/tuned]
+    deps: [training/fast-2/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy]
+    outputs: [training/fast-2/tuned]
 
   - name: evaluate-fast
     help: Score `fast` on the test sets.
     script:
       - >-
-        python -m spacy_stance.cli.project evaluate training/fast/tuned metrics/fast.json
+        python -m spacy_stance.cli.project evaluate training/fast-2/tuned metrics/fast.json
         corpus/vast-test.spacy corpus/semeval-test.spacy --gpu-id ${vars.gpu_id}
-    deps: [training/fast/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
+    deps: [training/fast-2/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
     outputs: [metrics/fast.json]
 
   - name: package-fast
     help: Replace the shipped `fast` and its card.
     script:
       - >-
-        python -m spacy_stance.cli.project package training/fast/tuned metrics/fast.json
+        python -m spacy_stance.cli.project package training/fast-2/tuned metrics/fast.json
         assets/cards/fast.md spacy_stance/trained/fast
-    deps: [training/fast/tuned, metrics/fast.json, assets/cards/fast.md]
+    deps: [training/fast-2/tuned, metrics/fast.json, assets/cards/fast.md]
     outputs: [spacy_stance/trained/fast]
 
   - name: mix-accurate
     help: Build the training mixture of `accurate`, and prove that it holds no dev or test text.
     script:
       - python -m spacy_stance.cli.project mix accurate corpus/accurate-train.spacy
+      - python -m spacy_stance.cli.project mix accurate-2 corpus/accurate-2-train.spacy
     deps: [assets/data, assets/written, configs/mixtures.yml]
-    outputs: [corpus/accurate-train.spacy]
+    outputs: [corpus/accurate-train.spacy, corpus/accurate-2-train.spacy]
 
   - name: train-accurate
     help: Train `accurate`. Run it again to resume.
@@ -133,33 +181,47 @@ commands:
     deps: [configs/stance-accurate.cfg, corpus/accurate-train.spacy]
     outputs: [training/accurate/model-last]
 
+  - name: retrain-accurate
+    help: The second round of `accurate`, with more layers adapted. Run it again to resume.
+    script:
+      - >-
+        python -m spacy train configs/stance-accurate.cfg --output training/accurate-2 --gpu-id ${vars.gpu_id}
+        --paths.train corpus/accurate-2-train.spacy --paths.state training/accurate-2/state.safetensors
+        --initialize.components.stance.weights_from training/accurate/model-last/stance
+        --system.seed 1 --training.max_steps 820 --training.eval_frequency 820
+        --training.optimizer.learn_rate.initial_rate 0.0003
+        --components.stance.model.first_adapted_encoder_layer 6
+        --components.stance.model.stance_input "The author supports {target}."
+    deps: [configs/stance-accurate.cfg, corpus/accurate-2-train.spacy, training/accurate/model-last]
+    outputs: [training/accurate-2/model-last]
+
   - name: tune-accurate
     help: Fit the calibration of `accurate` on dev data.
     script:
       - >-
-        python -m spacy_stance.cli.project tune training/accurate/model-last training/accurate/tuned
+        python -m spacy_stance.cli.project tune training/accurate-2/model-last training/accurate-2/tuned
         corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy@100 corpus/short-dev.spacy@60
         --precision ${vars.accurate_precision} --half --gpu-id ${vars.gpu_id}
-    deps: [training/accurate/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy]
-    outputs: [training/accurate/tuned]
+    deps: [training/accurate-2/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy]
+    outputs: [training/accurate-2/tuned]
 
   - name: evaluate-accurate
     help: Score `accurate` on the test sets.
     script:
       - >-
-        python -m spacy_stance.cli.project evaluate training/accurate/tuned metrics/accurate.json
+        python -m spacy_stance.cli.project evaluate training/accurate-2/tuned metrics/accurate.json
         corpus/vast-test.spacy corpus/semeval-test.spacy@400
         --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
-    deps: [training/accurate/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
+    deps: [training/accurate-2/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
     outputs: [metrics/accurate.json]
 
   - name: package-accurate
     help: Replace the shipped `accurate` and its card.
     script:
       - >-
-        python -m spacy_stance.cli.project package training/accurate/tuned metrics/accurate.json
+        python -m spacy_stance.cli.project package training/accurate-2/tuned metrics/accurate.json
         assets/cards/accurate.md spacy_stance/trained/accurate
-    deps: [training/accurate/tuned, metrics/accurate.json, assets/cards/accurate.md]
+    deps: [training/accurate-2/tuned, metrics/accurate.json, assets/cards/accurate.md]
     outputs: [spacy_stance/trained/accurate]
 
   - name: train-values
@@ -169,32 +231,45 @@ commands:
     deps: [configs/values.cfg, corpus/values-train.spacy]
     outputs: [training/values/model-last]
 
+  - name: retrain-values
+    help: The second round of `values`, with all layers adapted. Run it again to resume.
+    script:
+      - >-
+        python -m spacy train configs/values.cfg --output training/values-2 --gpu-id ${vars.gpu_id}
+        --paths.train corpus/values-train.spacy --paths.state training/values-2/state.safetensors
+        --initialize.components.values.weights_from training/values/model-last/values
+        --system.seed 1 --training.max_steps 400 --training.eval_frequency 400
+        --training.optimizer.learn_rate.initial_rate 0.0005 --components.values.adaptation_steps 0
+        --components.values.model.first_adapted_layer 0
+    deps: [configs/values.cfg, corpus/values-train.spacy, training/values/model-last]
+    outputs: [training/values-2/model-last]
+
   - name: tune-values
     help: Fit the thresholds and calibration of `values` on dev data.
     script:
       - >-
-        python -m spacy_stance.cli.project tune training/values/model-last training/values/tuned
+        python -m spacy_stance.cli.project tune training/values-2/model-last training/values-2/tuned
         corpus/values-dev.spacy
         --half --gpu-id ${vars.gpu_id}
-    deps: [training/values/model-last, corpus/values-dev.spacy]
-    outputs: [training/values/tuned]
+    deps: [training/values-2/model-last, corpus/values-dev.spacy]
+    outputs: [training/values-2/tuned]
 
   - name: evaluate-values
     help: Score `values` on the test sets.
     script:
       - >-
-        python -m spacy_stance.cli.project evaluate training/values/tuned metrics/values.json
+        python -m spacy_stance.cli.project evaluate training/values-2/tuned metrics/values.json
         corpus/values-test.spacy corpus/premises-test.spacy --gpu-id ${vars.gpu_id}
-    deps: [training/values/tuned, corpus/values-test.spacy, corpus/premises-test.spacy]
+    deps: [training/values-2/tuned, corpus/values-test.spacy, corpus/premises-test.spacy]
     outputs: [metrics/values.json]
 
   - name: package-values
     help: Replace the shipped `values` and its card.
     script:
       - >-
-        python -m spacy_stance.cli.project package training/values/tuned metrics/values.json
+        python -m spacy_stance.cli.project package training/values-2/tuned metrics/values.json
         assets/cards/values.md spacy_stance/trained/values
-    deps: [training/values/tuned, metrics/values.json, assets/cards/values.md]
+    deps: [training/values-2/tuned, metrics/values.json, assets/cards/values.md]
     outputs: [spacy_stance/trained/values]
 
   - name: wheel
@@ -233,6 +308,24 @@ commands:
     help: Search the values paper's hyperparameters with Optuna.
     script:
       - python -m spacy_stance.cli.papers --gpu-id ${vars.gpu_id} search
+
+  - name: small-stance
+    help: The stance ablation and its plot, on 800 pairs with LoRA.
+    script:
+      - >-
+        ${vars.small} --scored-docs 110 ablation --seeds 1 --variant classifier ${vars.small_stance}
+        --components.stance.model.first_adapted_layer 6
+      - >-
+        ${vars.small} --scored-docs 110 ablation --seeds 1 ${vars.small_stance}
+        --variant template --variant target-prediction --variant unlikelihood
+        --components.stance.model.first_adapted_encoder_layer 3
+      - ${vars.small} --scored-docs 110 plot
+
+  - name: small-values
+    help: The values paper's comparisons for three labels, on 960 arguments with LoRA.
+    script:
+      - ${vars.small} --scored-docs 400 ensemble --on paper-values-validation ${vars.small_values}
+      - ${vars.small} --scored-docs 400 encoders --encoder FacebookAI/roberta-base ${vars.small_values}
 
   - name: smoke-convert
     help: Invent data and tiny base models, and convert the data.

@@ -1,4 +1,5 @@
 # Texts of each kind in the stance training mixtures. VAST has 1,845 training comments.
+# Each preset is trained in two rounds; NAME-2 is the second.
 fast:
   vast: 5535
   arc: 0
@@ -11,7 +12,21 @@ fast:
   bare: 0
   max_targets: 24
   fresh_off_topic: true
+  written_files: [consultations, posts]
   seed: 0
+fast-2:
+  vast: 1845
+  arc: 0
+  ibm: 700
+  perspectrum: 600
+  wikipedia: 120
+  written: 3150
+  joined: 500
+  buried: 150
+  bare: 130
+  max_targets: 24
+  fresh_off_topic: true
+  seed: 1
 accurate:
   vast: 1845
   arc: 0
@@ -24,7 +39,22 @@ accurate:
   bare: 55
   max_targets: 2
   fresh_off_topic: false
+  written_files: [consultations, posts]
   seed: 0
+accurate-2:
+  vast: 1845
+  arc: 0
+  ibm: 300
+  perspectrum: 300
+  wikipedia: 50
+  written: 1400
+  joined: 100
+  buried: 80
+  bare: 30
+  max_targets: 2
+  max_short_targets: 3
+  fresh_off_topic: false
+  seed: 1
 smoke:
   vast: 96
   arc: 8

@@ -5,6 +5,7 @@ Options that a command doesn't know are config overrides for all of its runs, as
 """
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -35,14 +36,14 @@ def places(
     corpus: Path = Path("corpus"),
     configs: Path = Path("configs/paper"),
     gpu_id: int = -1,
+    scored_docs: Annotated[int, typer.Option(min=0, help="Score on a sample; 0 is all.")] = 0,
 ) -> None:
     setup_gpu(gpu_id, silent=True)
-    context.obj = configs, corpus, output, gpu_id
+    context.obj = Series(configs, corpus, output, {}, gpu_id, scored_docs)
 
 
 def _series(context: typer.Context) -> Series:
-    configs, corpus, output, gpu_id = context.obj
-    return Series(configs, corpus, output, parse_config_overrides(context.args), gpu_id)
+    return replace(context.obj, changes=parse_config_overrides(context.args))
 
 
 def _chosen(asked: list[str] | None, known: list[str], what: str) -> list[str]:
@@ -89,7 +90,7 @@ def plot(context: typer.Context, variant: str = "unlikelihood", seed: int = 0) -
 
     series = _series(context)
     models = [series.output / f"{name}-{seed}/model-best" for name in (variant, "classifier")]
-    plot_representations(models, series.corpus_file("vast-dev"), series.output / "tsne.png")
+    plot_representations(models, series.scored_part("vast-dev"), series.output / "tsne.png")
 
 
 def ensemble(context: typer.Context, labels: Labels = None, on: str = "values-test") -> None:

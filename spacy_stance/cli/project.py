@@ -11,7 +11,7 @@ from spacy.cli._util import setup_gpu
 
 from ..corpora import conversion
 from ..corpora.mixture import Recipe
-from ..workflows.project import assets, evaluation, invented_data, packaging, tuning
+from ..workflows.project import assets, evaluation, invented_data, packaging, teaching, tuning
 from .terminal import with_plain_errors
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -45,6 +45,19 @@ def mix(
     """Build a stance training mixture, and prove that it holds no dev or test text."""
     listed: Any = srsly.read_yaml(recipes)
     _show(conversion.convert_mixture(data, written, Recipe(**listed[name]), output))
+
+
+def teach(
+    teacher: Path,
+    corpus: str,
+    output: Path,
+    pairs: int = 3000,
+    precision: str = "auto",
+    gpu_id: int = -1,
+) -> None:
+    """Have a teacher pipeline label single sentences of a training CORPUS, for distillation."""
+    setup_gpu(gpu_id, silent=True)
+    typer.echo(f"Labelled {teaching.teach(teacher, corpus, output, pairs, precision)} pairs.")
 
 
 def tune(
@@ -92,7 +105,7 @@ def gpu_checks(gpu_id: int = 0, configs: Path = Path("configs"), tiny: bool = Fa
     raise typer.Exit(0 if all(passed for _, passed in findings) else 1)
 
 
-for command in (fetch, convert, mix, tune, evaluate, package, invent, gpu_checks):
+for command in (fetch, convert, mix, teach, tune, evaluate, package, invent, gpu_checks):
     app.command()(with_plain_errors(command))
 
 if __name__ == "__main__":

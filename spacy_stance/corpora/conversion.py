@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,12 @@ def held_out_texts(data: Path, written: Path) -> HeldOut:
     return HeldOut([row.text for row in rows] + [argument.text for argument in arguments])
 
 
+def _without_leaks(rows: list[StanceRow], held_out: HeldOut) -> list[StanceRow]:
+    """Even VAST's own training split shares passages with its dev and test comments."""
+    leaked = {text for text in {row.text for row in rows} if held_out.found_in(text)}
+    return [row for row in rows if row.text not in leaked]
+
+
 def prove_no_leak(corpus_file: Path, held_out: HeldOut) -> None:
     """Checks the file as written, whatever the steps before it did."""
     if leaked := [text for text in set(read_texts(corpus_file)) if held_out.found_in(text)]:
@@ -74,11 +81,7 @@ def convert_stance_evaluation(data: Path, written: Path, corpus: Path) -> None:
 def convert_mixture(data: Path, written: Path, recipe: Recipe, path: Path) -> dict[str, Any]:
     """Returns the number of texts and of pairs per label for each kind."""
     held_out = held_out_texts(data, written)
-
-    def clean(rows: list[StanceRow]) -> list[StanceRow]:
-        leaked = {text for text in {row.text for row in rows} if held_out.found_in(text)}
-        return [row for row in rows if row.text not in leaked]
-
+    clean = partial(_without_leaks, held_out=held_out)
     vast = read_vast(data, "train")
     clean_comments = {row.text for row in clean([row for row, _ in vast])}
     # A lead on one of VAST's dev or test topics would make that topic seen.
@@ -91,7 +94,7 @@ def convert_mixture(data: Path, written: Path, recipe: Recipe, path: Path) -> di
         wikipedia=clean(
             [r for r in sets.read_wikipedia(data) if _topic_key(r.target) not in unseen]
         ),
-        written=clean(sets.read_written(written, "train")),
+        written=clean(sets.read_written(written, "train", recipe.written_files)),
     )
     kinds = Mixer(sources, recipe).build()
     write_docs(_shuffled([record for records in kinds.values() for record in records]), path)
@@ -133,9 +136,10 @@ def convert_values(data: Path, corpus: Path) -> None:
 
 def convert_for_papers(data: Path, corpus: Path) -> None:
     """The papers' own splits: one doc per VAST row, and ValueEval's training split cut 80/20."""
-    pairs = [record for row in _vast(data, "train") for record in by_text([row])]
-    write_docs(_shuffled(pairs), corpus / "paper-stance-train.spacy")
     vast_held_out = HeldOut(row.text for split in ("dev", "test") for row in _vast(data, split))
+    rows = _without_leaks(_vast(data, "train"), vast_held_out)
+    pairs = [record for row in rows for record in by_text([row])]
+    write_docs(_shuffled(pairs), corpus / "paper-stance-train.spacy")
     prove_no_leak(corpus / "paper-stance-train.spacy", vast_held_out)
 
     validation = read_valueeval(data, "validation")

@@ -14,6 +14,11 @@ def words(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W_]+", text.lower()))
 
 
+def stems(text: str) -> set[str]:
+    """Rough content words, to tell whether two texts touch the same topic."""
+    return {word[:5] for word in words(text) if len(word) > 3 and word != "should"}
+
+
 class HeldOut:
     def __init__(self, texts: Iterable[str]) -> None:
         self._openings = {words(text)[:_OPENING_WORDS] for text in texts}

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 from ..labels import STANCES
 from ..limits import MAX_TARGET_CHARACTERS
-from .leaks import words
+from .leaks import stems, words
 from .records import Record, StanceRow
 from .target_forms import Labelled, claim_form, motion_topic, topic_form
 from .vast import VastRow
 
 _GENERIC_TARGETS = {"the proposal", "this plan", "the draft regulation", "the bill"}
 _BARE_WORDS = 4
+_SHORT_WORDS = 45
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,10 @@ class Recipe:
     # Whether VAST comments get new unrelated targets on each pass, beside their own.
     fresh_off_topic: bool
     seed: int
+    # Short texts are cheap, so they may keep more targets than `max_targets`.
+    max_short_targets: int = 0
+    # Patterns for the files of model-labelled texts to use.
+    written_files: Sequence[str] = ("*",)
 
 
 class Sources(NamedTuple):
@@ -61,10 +66,6 @@ def _grouped(rows: Iterable[StanceRow]) -> list[_Text]:
     for row in rows:
         stances[row.text].append((row.target, row.label))
     return [_Text(*item) for item in stances.items()]
-
-
-def _stems(text: str) -> set[str]:
-    return {word[:5] for word in words(text) if len(word) > 3 and word != "should"}
 
 
 class Mixer:
@@ -123,8 +124,8 @@ class Mixer:
         return _Text(one.text, sorted(stances, key=lambda stance: stance[1] == "neutral"))
 
     def _with_off_topic(self, one: _Text, pool: Sequence[str], count: int) -> _Text:
-        own = _stems(" ".join([one.text, *(t for t, label in one.stances if label != "neutral")]))
-        unrelated = [t for t in self.rng.choices(pool, k=8) if _stems(t) and not _stems(t) & own]
+        own = stems(" ".join([one.text, *(t for t, label in one.stances if label != "neutral")]))
+        unrelated = [t for t in self.rng.choices(pool, k=8) if stems(t) and not stems(t) & own]
         return _Text(one.text, one.stances + [(target, "neutral") for target in unrelated[:count]])
 
     def _comment(self, comment: _Text) -> _Text:
@@ -174,7 +175,7 @@ class Mixer:
                 one = self._motion(self.rng.choice(self.sources.ibm))
             else:
                 one = self._sided_first(self.rng.choice(written))
-            if one.stances[0][1] != "neutral" and _stems(one.stances[0][0]) & _stems(one.text):
+            if one.stances[0][1] != "neutral" and stems(one.stances[0][0]) & stems(one.text):
                 break
         text = one.text.strip()
         ending = "" if text[-1] in ".!?" else "."
@@ -184,7 +185,7 @@ class Mixer:
         first = self._opinion(written)
         others = [self._opinion(written) for _ in range(3)]
         (topic, label), *_ = first.stances
-        apart = [other for other in others if not _stems(other.stances[0][0]) & _stems(topic)]
+        apart = [other for other in others if not stems(other.stances[0][0]) & stems(topic)]
         # Mostly opposite sides, where following the text's tone fails.
         apart.sort(key=lambda other: other.stances[0][1] == label)
         parts = self.rng.sample([first, *apart[:1]], 1 + len(apart[:1]))
@@ -195,7 +196,7 @@ class Mixer:
         parts = [opinion.text, *(fact.text for fact in facts)]
         self.rng.shuffle(parts)
         background = [
-            (f.target, "neutral") for f in facts if not _stems(f.target) & _stems(opinion.text)
+            (f.target, "neutral") for f in facts if not stems(f.target) & stems(opinion.text)
         ]
         return _Text(" ".join(parts), opinion.stances + background[:1])
 
@@ -205,8 +206,11 @@ class Mixer:
             if target.strip() and len(target) <= MAX_TARGET_CHARACTERS:
                 votes[target][label] += 1
         targets = list(votes)
-        if len(targets) > self.recipe.max_targets:
-            targets = self.rng.sample(targets, self.recipe.max_targets)
+        limit = self.recipe.max_targets
+        if len(words(one.text)) <= _SHORT_WORDS:
+            limit = max(limit, self.recipe.max_short_targets)
+        if len(targets) > limit:
+            targets = self.rng.sample(targets, limit)
         gold = {
             target: {
                 "label": votes[target].most_common(1)[0][0],

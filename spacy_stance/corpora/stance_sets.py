@@ -3,6 +3,7 @@
 import json
 import re
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..labels import STANCES
@@ -72,11 +73,11 @@ def read_wikipedia(data: Path) -> list[StanceRow]:
     ]
 
 
-def read_written(folder: Path, split: str) -> list[StanceRow]:
+def read_written(folder: Path, split: str, files: Sequence[str] = ("*",)) -> list[StanceRow]:
     """The project's model-labelled examples. A text's checksum decides whether it is dev."""
     items = [
         json.loads(line)
-        for path in sorted(folder.glob("*.jsonl"))
+        for path in sorted(path for name in files for path in folder.glob(f"{name}.jsonl"))
         for line in path.read_text(encoding="utf-8").splitlines()
     ]
     return [

@@ -60,6 +60,11 @@ class Network(nn.Module):
             for name, parameter in own.items():
                 parameter.copy_(tensors[name])
 
+    def start_from(self, weights: bytes) -> None:
+        """Loads an earlier model's tensors. Adapters that it lacks stay untrained."""
+        own = safetensors.torch.load(self.to_checkpoint().weights)
+        self.load_weights(safetensors.torch.save(own | safetensors.torch.load(weights)))
+
     @contextmanager
     def computing_in(self, precision: str) -> Iterator[None]:
         frozen = [module for module in self.modules() if isinstance(module, FrozenLinear)]

@@ -61,6 +61,11 @@ class NetworkPipe(TrainablePipe):
         """Load the base model now, and not at the first text."""
         _ = self.shim.network
 
+    def _start_training(self, fitted: dict[str, Any], weights_from: str | None) -> None:
+        self.shim.start_untrained(fitted)
+        if weights_from is not None:
+            self.shim.network.start_from(Checkpoint.read(Path(weights_from)).weights)
+
     def give_inputs(self, example: Example) -> bool:
         """Copy the reference's inputs to the predicted doc; say whether any differed."""
         raise NotImplementedError

@@ -133,8 +133,13 @@ class StancePipe(NetworkPipe):
         return True
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        weights_from: str | None = None,
     ) -> None:
+        """`weights_from` is a saved stance pipe over the same base, to train further."""
         if self.trains_from_base:
             # Reading every example reports a bad label now, not hours into training.
             if not sum(len(gold_stances(eg.reference, self.extension)) for eg in get_examples()):
@@ -142,12 +147,11 @@ class StancePipe(NetworkPipe):
                     f"No training doc has gold stances in doc._.{self.extension}. "
                     "Save the DocBin with store_user_data=True."
                 )
-            self.shim.start_untrained(
-                {
-                    "names_targets": self.target_weight > 0,
-                    "reads_knowledge": self.knowledge is not None,
-                }
-            )
+            abilities = {
+                "names_targets": self.target_weight > 0,
+                "reads_knowledge": self.knowledge is not None,
+            }
+            self._start_training(abilities, weights_from)
 
     def update(
         self,

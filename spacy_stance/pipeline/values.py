@@ -106,11 +106,12 @@ class ValuesPipe(NetworkPipe):
         labels: list[str] | None = None,
         threshold: float = 0.5,
         encoder_from: str | None = None,
+        weights_from: str | None = None,
     ) -> None:
         """`labels` picks some of the data's labels, and `threshold` holds until tuning.
 
         `encoder_from` is a saved values pipe, such as a task-adapted one, whose encoder
-        this model starts from.
+        this model starts from. `weights_from` is one with the same labels, to train further.
         """
         if not self.trains_from_base:
             return
@@ -124,13 +125,14 @@ class ValuesPipe(NetworkPipe):
             raise InputError(f"Unknown labels {sorted(unknown)}; the data has {list(rates)}.")
         finer = _positive_rates(extensions.read(doc, FINER_VALUES) or {} for doc in references)
         chosen = labels or list(rates)
-        self.shim.start_untrained(
+        self._start_training(
             {
                 "labels": {label: rates[label] for label in chosen},
                 "ignored_labels": [label for label in rates if label not in chosen],
                 "finer_labels": finer if self.learn_finer_values else {},
                 "thresholds": [[threshold] * len(chosen) for _ in self.shim.settings.voters],
-            }
+            },
+            weights_from,
         )
         if encoder_from is not None:
             self.shim.network.load_weights(Checkpoint.read(Path(encoder_from)).weights, "encoder.")

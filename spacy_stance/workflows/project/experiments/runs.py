@@ -23,6 +23,8 @@ class Series:
     # or an idea to try.
     changes: dict[str, Any]
     gpu_id: int = -1
+    # Score on the first docs of each corpus only; 0 is all.
+    scored_docs: int = 0
 
     def config(self, name: str) -> Config:
         return load_config(self.configs / f"{name}.cfg", self.changes, interpolate=True)
@@ -44,12 +46,22 @@ class Series:
 
     def scores(self, model: Path, corpus: str) -> dict[str, Any]:
         """Kept beside the model, so that a test set is scored once."""
-        record = model.parent / f"scores-{corpus}.json"
+        record = self.record(model, "scores", corpus)
         if not record.exists():
             nlp = spacy.load(model)
-            scores = nlp.evaluate(read_examples(nlp, self.corpus_file(corpus)))
+            scores = nlp.evaluate(read_examples(nlp, self.scored_part(corpus)))
             record.write_text(json.dumps(scores), encoding="utf-8")
         return json.loads(record.read_bytes())
 
     def corpus_file(self, name: str) -> str:
         return str(self.corpus / f"{name}.spacy")
+
+    def scored_part(self, name: str) -> str:
+        return self.corpus_file(name) + self._sample_suffix
+
+    def record(self, model: Path, what: str, corpus: str) -> Path:
+        return model.parent / f"{what}-{corpus}{self._sample_suffix}.json"
+
+    @property
+    def _sample_suffix(self) -> str:
+        return f"@{self.scored_docs}" if self.scored_docs else ""

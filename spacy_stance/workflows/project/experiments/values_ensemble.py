@@ -32,10 +32,10 @@ def predictions(model: Path, corpus: str, labels: Sequence[str]) -> np.ndarray:
 def _kept_predictions(
     series: Series, model: Path, corpus: str, labels: Sequence[str]
 ) -> np.ndarray:
-    record = model.parent / f"predictions-{corpus}.json"
+    record = series.record(model, "predictions", corpus)
     kept = json.loads(record.read_bytes()) if record.exists() else {}
     if not kept.keys() >= set(labels):
-        table = predictions(model, series.corpus_file(corpus), labels)
+        table = predictions(model, series.scored_part(corpus), labels)
         kept = dict(zip(labels, table.T.tolist(), strict=True))
         record.write_text(json.dumps(kept), encoding="utf-8")
     return np.array([kept[label] for label in labels]).T
@@ -80,21 +80,27 @@ def run_ensemble(series: Series, labels: Sequence[str], corpus: str) -> str:
         "down-sampled": down,
         "vote": majority([plain, down, best]),
     }
-    examples = read_examples(spacy.blank("en"), series.corpus_file(corpus))
+    examples = read_examples(spacy.blank("en"), series.scored_part(corpus))
     for name, table in systems.items():
         write_run_file(series.output / f"{corpus}-{name}.tsv", examples, labels, table)
     return category_table(_gold(examples, labels), labels, systems)
 
 
+def _with_encoder(series: Series, encoder: str) -> Series:
+    """The config's own encoder keeps the folder, and so shares the ensemble's models."""
+    if encoder == series.config("values")["components"]["values"]["model"]["base"]:
+        return series
+    base = {"components.values.model.base": encoder, "components.values.model.revision": None}
+    output = series.output / folder_name(encoder)
+    return replace(series, output=output, changes={**series.changes, **base})
+
+
 def compare_encoders(series: Series, encoders: Sequence[str], labels: Sequence[str]) -> str:
     """Table 5: each encoder with and without task adaptation, on the validation split."""
     corpus, rows = "paper-values-validation", []
-    gold = _gold(read_examples(spacy.blank("en"), series.corpus_file(corpus)), labels)
+    gold = _gold(read_examples(spacy.blank("en"), series.scored_part(corpus)), labels)
     for encoder in encoders:
-        base = {"components.values.model.base": encoder, "components.values.model.revision": None}
-        own = replace(
-            series, output=series.output / folder_name(encoder), changes={**series.changes, **base}
-        )
+        own = _with_encoder(series, encoder)
         for adapted in (False, True):
             scores = multilabel_scores(gold, one_versus_all(own, labels, corpus, "all", adapted)[0])
             rows.append(
