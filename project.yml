@@ -7,26 +7,29 @@ vars:
   gpu_id: -1
   # A folder laid out like assets/data, to copy from instead of downloading.
   mirror: ""
-  # For tuning and scoring `accurate`. The shipped one used int8, which needs an x86 CPU.
-  accurate_precision: float32
+  # For tuning and scoring. On the x86 CPU that made the shipped models, auto is int8.
+  precision: auto
+  accurate_precision: auto
   smoke_steps: 80
   seeds: 5
   encoders: --encoder FacebookAI/roberta-base --encoder google-bert/bert-base-uncased
-  # The papers' experiments at a budget for two cores.
+  # The papers' experiments at a budget for two cores. With no score weight, the last step is kept.
   small: python -m spacy_stance.cli.papers --output training/small
   small_stance: >-
     --components.stance.model.lora_rank 16 --components.stance.precision auto
     --training.batcher.size 8 --training.max_steps 100 --training.eval_frequency 100
     --training.dropout 0.0 --training.optimizer.learn_rate.initial_rate 0.001
     --training.optimizer.learn_rate.warmup_steps 10 --corpora.dev.limit 2
+    --training.score_weights '{"stance_macro_f": 0.0}'
   small_values: >-
     --label Achievement --label 'Security: personal' --label 'Universalism: concern'
     --components.values.model.lora_rank 16 --components.values.model.first_adapted_layer 8
-    --components.values.precision auto --corpora.train.limit 960 --corpora.dev.limit 2
+    --components.values.precision auto --corpora.train.limit 640 --corpora.dev.limit 1
+    --training.score_weights '{"values_official_f": 0.0}'
     --paper.epochs 1 --paper.adaptation.epochs 1 --training.batcher.size 16
     --training.accumulate_gradient 1 --training.dropout 0.0
     --training.optimizer.learn_rate.initial_rate 0.002
-    --training.optimizer.learn_rate.warmup_steps 6
+    --training.optimizer.learn_rate.warmup_steps 4
 
 directories: [assets, configs]
 
@@ -143,8 +146,8 @@ commands:
     script:
       - >-
         python -m spacy_stance.cli.project tune training/fast-2/model-last training/fast-2/tuned
-        corpus/vast-dev.spacy corpus/semeval-dev.spacy@200 corpus/short-dev.spacy
-        --half --gpu-id ${vars.gpu_id}
+        corpus/vast-dev.spacy corpus/semeval-dev.spacy corpus/short-dev.spacy
+        --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
     deps: [training/fast-2/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy]
     outputs: [training/fast-2/tuned]
 
@@ -153,7 +156,8 @@ commands:
     script:
       - >-
         python -m spacy_stance.cli.project evaluate training/fast-2/tuned metrics/fast.json
-        corpus/vast-test.spacy corpus/semeval-test.spacy --gpu-id ${vars.gpu_id}
+        corpus/vast-test.spacy corpus/semeval-test.spacy
+        --precision ${vars.precision} --gpu-id ${vars.gpu_id}
     deps: [training/fast-2/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
     outputs: [metrics/fast.json]
 
@@ -200,7 +204,7 @@ commands:
     script:
       - >-
         python -m spacy_stance.cli.project tune training/accurate-2/model-last training/accurate-2/tuned
-        corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy@100 corpus/short-dev.spacy@60
+        corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy corpus/short-dev.spacy@150
         --precision ${vars.accurate_precision} --half --gpu-id ${vars.gpu_id}
     deps: [training/accurate-2/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy]
     outputs: [training/accurate-2/tuned]
@@ -210,7 +214,7 @@ commands:
     script:
       - >-
         python -m spacy_stance.cli.project evaluate training/accurate-2/tuned metrics/accurate.json
-        corpus/vast-test.spacy corpus/semeval-test.spacy@400
+        corpus/vast-test.spacy corpus/semeval-test.spacy
         --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
     deps: [training/accurate-2/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
     outputs: [metrics/accurate.json]
@@ -250,7 +254,7 @@ commands:
       - >-
         python -m spacy_stance.cli.project tune training/values-2/model-last training/values-2/tuned
         corpus/values-dev.spacy
-        --half --gpu-id ${vars.gpu_id}
+        --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
     deps: [training/values-2/model-last, corpus/values-dev.spacy]
     outputs: [training/values-2/tuned]
 
@@ -259,7 +263,8 @@ commands:
     script:
       - >-
         python -m spacy_stance.cli.project evaluate training/values-2/tuned metrics/values.json
-        corpus/values-test.spacy corpus/premises-test.spacy --gpu-id ${vars.gpu_id}
+        corpus/values-test.spacy corpus/premises-test.spacy
+        --precision ${vars.precision} --gpu-id ${vars.gpu_id}
     deps: [training/values-2/tuned, corpus/values-test.spacy, corpus/premises-test.spacy]
     outputs: [metrics/values.json]
 
@@ -282,7 +287,7 @@ commands:
     script:
       - python -m spacy_stance.cli.papers --gpu-id ${vars.gpu_id} convert
     deps: [assets/data]
-    outputs: [corpus/paper-stance-train.spacy, corpus/paper-values-train.spacy]
+    outputs: [corpus/paper-stance-train.spacy, corpus/paper-stance-comments.spacy, corpus/paper-values-train.spacy]
 
   - name: stance-ablation
     help: Tables 3 and 4 of the stance paper.
@@ -310,7 +315,7 @@ commands:
       - python -m spacy_stance.cli.papers --gpu-id ${vars.gpu_id} search
 
   - name: small-stance
-    help: The stance ablation and its plot, on 800 pairs with LoRA.
+    help: The stance ablation and its plot, with LoRA and 800 encoder passes a model.
     script:
       - >-
         ${vars.small} --scored-docs 110 ablation --seeds 1 --variant classifier ${vars.small_stance}
@@ -319,13 +324,18 @@ commands:
         ${vars.small} --scored-docs 110 ablation --seeds 1 ${vars.small_stance}
         --variant template --variant target-prediction --variant unlikelihood
         --components.stance.model.first_adapted_encoder_layer 3
+        --paths.train corpus/paper-stance-comments.spacy
+        --components.stance.model.stance_input "Target is {mask}. Stance is {mask}."
+        --components.stance.model.target_input "Target is {mask}. Stance is {mask}."
+        --components.stance.model.learn_whole_output false
+        --components.stance.model.greedy_decoding false
       - ${vars.small} --scored-docs 110 plot
 
   - name: small-values
-    help: The values paper's comparisons for three labels, on 960 arguments with LoRA.
+    help: The values paper's comparisons for three labels, on 640 arguments with LoRA.
     script:
-      - ${vars.small} --scored-docs 400 ensemble --on paper-values-validation ${vars.small_values}
-      - ${vars.small} --scored-docs 400 encoders --encoder FacebookAI/roberta-base ${vars.small_values}
+      - ${vars.small} --scored-docs 200 ensemble --on paper-values-validation ${vars.small_values}
+      - ${vars.small} --scored-docs 200 encoders --encoder FacebookAI/roberta-base ${vars.small_values}
 
   - name: smoke-convert
     help: Invent data and tiny base models, and convert the data.

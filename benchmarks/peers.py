@@ -1,12 +1,19 @@
 """The Hugging Face zero-shot pipelines that the benchmarks compare with."""
 
+import shelve
 from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
+
+from spacy_stance.workflows.project.speed.contenders import load_zero_shot
 
 PEERS = ("facebook/bart-large-mnli", "MoritzLaurer/deberta-v3-base-zeroshot-v2.0")
 # The hypotheses for favor and for against.
+Prompt = tuple[str, str]
 PROMPTS = (
     ("The author supports {}.", "The author opposes {}."),
     ("I am in favor of {}.", "I am against {}."),
@@ -14,16 +21,28 @@ PROMPTS = (
 )
 
 
-def load_peer(name: str) -> Any:
-    from transformers import pipeline
+class Peer:
+    """Peers are slow, so their answers are kept: a later, larger run pays only for new rows."""
 
-    return pipeline("zero-shot-classification", name, device="cpu", dtype="float32")
+    def __init__(self, name: str, kept: Path) -> None:
+        kept.mkdir(exist_ok=True)
+        self.name, self._kept = name, str(kept / "peers")
 
+    @cached_property
+    def _pipeline(self) -> Any:
+        return load_zero_shot(self.name, torch.device("cpu"))
 
-def entailments(peer: Any, text: str, hypotheses: Sequence[str], batch_size: int) -> np.ndarray:
-    """Each hypothesis' own probability, in the given order."""
-    answer = peer(
-        text, list(hypotheses), hypothesis_template="{}", multi_label=True, batch_size=batch_size
-    )
-    scores = dict(zip(answer["labels"], answer["scores"], strict=True))
-    return np.array([scores[hypothesis] for hypothesis in hypotheses])
+    def scores(self, prompt: Prompt, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """Per (text, target), each hypothesis' own probability."""
+        rows = []
+        with shelve.open(self._kept) as answers:
+            for text, target in pairs:
+                hypotheses = [form.format(target) for form in prompt]
+                key = repr((self.name, text, hypotheses))
+                if key not in answers:
+                    answer = self._pipeline(
+                        text, hypotheses, hypothesis_template="{}", multi_label=True, batch_size=2
+                    )
+                    answers[key] = dict(zip(answer["labels"], answer["scores"], strict=True))
+                rows.append([answers[key][hypothesis] for hypothesis in hypotheses])
+        return np.array(rows)

@@ -4,7 +4,7 @@ Run `spacy project run convert` first. Each peer's prompt and neutral threshold 
 dev set that matches the test set.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,7 +12,7 @@ import numpy as np
 import spacy
 import srsly
 import typer
-from peers import PEERS, PROMPTS, entailments, load_peer
+from peers import PEERS, PROMPTS, Peer, Prompt
 
 from spacy_stance.labels import NEUTRAL, STANCES
 from spacy_stance.pipeline.examples import gold_stances
@@ -36,15 +36,17 @@ class Sample:
 
     def __init__(self, path: Path, rows: int) -> None:
         self.path = path
-        self.pairs: list[tuple[int, str, str]] = []
+        self.pairs: list[tuple[str, str]] = []
+        docs: list[int] = []
         gold: list[int] = []
         for index, example in enumerate(read_examples(spacy.blank("en"), str(path))):
             if rows and len(gold) >= rows:
                 break
             for target, entry in gold_stances(example.reference, "stance").items():
-                self.pairs.append((index, example.reference.text, target))
+                self.pairs.append((example.reference.text, target))
+                docs.append(index)
                 gold.append(STANCES.index(entry["label"]))
-        self.gold, self.docs = np.array(gold), np.array([index for index, _, _ in self.pairs])
+        self.gold, self.docs = np.array(gold), np.array(docs)
 
     def score(self, measure: Measure, predicted: np.ndarray, weights: Any = None) -> float:
         return measure(metrics.confusion_matrix(self.gold, predicted, len(STANCES), weights))
@@ -72,44 +74,49 @@ def preset_labels(preset: str, sample: Sample, kept: Path) -> np.ndarray:
     return stance_rows(examples)[1].argmax(axis=1)
 
 
-def peer_scores(peer: Any, prompt: Sequence[str], sample: Sample) -> np.ndarray:
-    return np.array(
-        [entailments(peer, text, [h.format(t) for h in prompt], 2) for _, text, t in sample.pairs]
-    )
-
-
 def decided(scores: np.ndarray, threshold: float) -> np.ndarray:
     return np.where(scores.max(axis=1) < threshold, NEUTRAL, scores.argmax(axis=1))
 
 
-def peer_labels(peer: Any, measure: Measure, dev: Sample, test: Sample) -> np.ndarray:
-    on_dev = {prompt: peer_scores(peer, prompt, dev) for prompt in PROMPTS}
+def best_setting(peer: Peer, name: str, dev: Sample) -> tuple[Prompt, float]:
+    on_dev = {prompt: peer.scores(prompt, dev.pairs) for prompt in PROMPTS}
     best, prompt, threshold = max(
-        (dev.score(measure, decided(scores, threshold)), prompt, threshold)
+        (dev.score(MEASURES[name], decided(scores, threshold)), prompt, threshold)
         for prompt, scores in on_dev.items()
         for threshold in THRESHOLDS
     )
-    print(f"{peer.model.name_or_path}, {dev.path.stem}: {best:.3f} with {prompt}, {threshold:.2g}")
-    return decided(peer_scores(peer, prompt, test), threshold)
+    print(f"{peer.name}, {name} dev: {best:.3f} with {prompt[0]!r}, neutral under {threshold:.2g}")
+    return prompt, threshold
+
+
+def peer_labels(peer: Peer, devs: dict[str, Sample], tests: dict[str, Sample]) -> list[np.ndarray]:
+    settings = {name: best_setting(peer, name, dev) for name, dev in devs.items()}
+    return [
+        decided(peer.scores(prompt, tests[name].pairs), threshold)
+        for name, (prompt, threshold) in settings.items()
+    ]
 
 
 def main(
-    rows: Annotated[int, typer.Option(help="Test pairs per data set; 0 is all.")] = 0,
-    dev_rows: int = 300,
+    rows: Annotated[
+        tuple[int, int], typer.Option(help="Test pairs of VAST and SemEval; 0 is all.")
+    ] = (0, 0),
+    dev_rows: tuple[int, int] = (300, 300),
     peer: Annotated[list[str] | None, typer.Option()] = None,
     preset: Annotated[list[str] | None, typer.Option()] = None,
     corpus: Path = Path("corpus"),
     kept: Path = Path("metrics"),
 ) -> None:
-    tests = {name: Sample(corpus / f"{name}-test.spacy", rows) for name in MEASURES}
-    devs = {name: Sample(corpus / f"{name}-dev.spacy", dev_rows) for name in MEASURES}
+    tests, devs = (
+        {n: Sample(corpus / f"{n}-{split}.spacy", c) for n, c in zip(MEASURES, counts, strict=True)}
+        for split, counts in (("test", rows), ("dev", dev_rows))
+    )
     labels = {
         system: [preset_labels(system, test, kept / f"{system}.json") for test in tests.values()]
         for system in preset or STANCE_PRESETS
     }
     for system in peer or PEERS:
-        loaded = load_peer(system)
-        labels[system] = [peer_labels(loaded, MEASURES[n], devs[n], tests[n]) for n in MEASURES]
+        labels[system] = peer_labels(Peer(system, kept), devs, tests)
     table = [
         [
             system,

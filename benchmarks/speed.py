@@ -1,117 +1,142 @@
-"""Speed and memory beside the zero-shot pipelines, each contender in a fresh process.
+"""Speed beside the zero-shot pipelines, plain `generate` and the paper's 40 value encoders.
 
 Run `spacy project run convert` first, on a machine that is doing nothing else.
 """
 
-import multiprocessing
-import resource
-import sys
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import spacy
-import torch
 import typer
-from peers import PEERS, PROMPTS, load_peer
+from peers import PEERS
+from processes import in_fresh_process, peak_gigabytes
+from spacy.cli._util import setup_gpu
+from thinc.api import get_torch_default_device
 
 from spacy_stance.pipeline.examples import gold_stances
 from spacy_stance.presets import STANCE_PRESETS
-from spacy_stance.workflows.project.evaluation import hardware, read_examples
+from spacy_stance.workflows.project.evaluation import hardware, only_pipe, read_examples
 from spacy_stance.workflows.project.packaging import markdown_table
+from spacy_stance.workflows.project.speed import contenders
+from spacy_stance.workflows.project.speed.clock import matrix_rate, seconds
+from spacy_stance.workflows.project.speed.race import Rate, race, typical
+from spacy_stance.workflows.scorer import Job
 
-Job = tuple[str, list[str]]
-Run = Callable[[Sequence[Job]], Any]
-HYPOTHESES = (*PROMPTS[0], "The author is neutral about {}.")
-PEER_BATCH_SIZES = (3, 12)
-
-
-def our_runs(name: str) -> list[Run]:
-    preset, _, precision = name.partition(":")
-    config = {"preset": preset, "precision": precision or "float32"}
-    nlp = spacy.load("spacy_stance", config={"components": {"stance": config}}, exclude=["values"])
-
-    def run(jobs: Sequence[Job]) -> Any:
-        docs = [nlp.make_doc(text) for text, _ in jobs]
-        for doc, (_, targets) in zip(docs, jobs, strict=True):
-            doc._.stance_targets = targets
-        return list(nlp.pipe(docs))
-
-    return [run]
+CONTENDERS = (
+    *STANCE_PRESETS,
+    *PEERS,
+    *(f"{preset}:generate" for preset in STANCE_PRESETS),
+    "values",
+    "values:separate",
+)
+SEPARATE_ENCODERS = 40
+WORKLOADS = {"comments": "vast-dev", "tweets": "semeval-dev"}
 
 
-def peer_runs(name: str) -> list[Run]:
-    """One run per batch size."""
-    peer = load_peer(name)
-
-    def run(size: int, jobs: Sequence[Job]) -> Any:
-        # All jobs have the same targets. Sorting spares the peer most of its padding.
-        hypotheses = [form.format(target) for target in jobs[0][1] for form in HYPOTHESES]
-        texts = sorted((text for text, _ in jobs), key=len)
-        return peer(texts, hypotheses, hypothesis_template="{}", batch_size=size)
-
-    return [partial(run, size) for size in PEER_BATCH_SIZES]
+class Figures(NamedTuple):
+    rates: dict[str, Rate]
+    load_seconds: float
+    latency: float
+    gigabytes: float
 
 
-def seconds(action: Callable[..., Any], *arguments: Any) -> float:
-    start = time.perf_counter()
-    action(*arguments)
-    return time.perf_counter() - start
+def build(name: str) -> contenders.Contender:
+    model, _, how = name.partition(":")
+    if model not in (*STANCE_PRESETS, "values"):
+        return contenders.zero_shot(name, get_torch_default_device())
+    nlp = spacy.blank("en")
+    config = {} if how in ("", "generate", "separate") else {"precision": how}
+    if model == "values":
+        nlp.add_pipe("values", config=config)
+    else:
+        nlp.add_pipe("stance", config={**config, "preset": model})
+    if how == "generate":
+        return contenders.plain_generate(nlp)
+    if how == "separate":
+        # Each of the paper's models has one head. Loading the 40 in turn is not counted.
+        network = only_pipe(nlp).shim.network
+        network.voters, network.fitted["thresholds"] = network.voters[:1], [[0.5]]
+        return contenders.through_nlp(nlp, SEPARATE_ENCODERS)
+    return contenders.through_nlp(nlp)
 
 
-def measure(name: str, workloads: dict[str, list[Job]]) -> dict[str, float]:
-    start, (first, *_) = time.perf_counter(), next(iter(workloads.values()))
-    ours = name.partition(":")[0] in STANCE_PRESETS
-    runs = our_runs(name) if ours else peer_runs(name)
-    runs[0]([first])
-    figures = {"Load and first result, s": time.perf_counter() - start}
-    figures["One text, s"] = seconds(runs[0], [first])
-    for workload, jobs in workloads.items():
-        targets = len(jobs[0][1])
-        # A peer repeats all its work for each target, so fewer texts give it as many passes.
-        jobs = jobs if ours else jobs[: max(len(jobs) // targets, 1)]
-        figures[workload] = len(jobs) * targets / min(seconds(run, jobs) for run in runs)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return {**figures, "Peak memory, GB": peak * (1 if sys.platform == "darwin" else 1024) / 1e9}
+def measure(name: str, workloads: dict[str, list[Job]], gpu_id: int) -> Figures:
+    setup_gpu(gpu_id, silent=True)
+    one, start = typical(next(iter(workloads.values())), 1), time.perf_counter()
+    contender = build(name)
+    contender.runs[0](one)
+    loaded, latency = time.perf_counter() - start, seconds(contender.runs[0], one)
+    return Figures(race(contender, workloads), loaded, latency, peak_gigabytes())
 
 
-def matrix_rate() -> float:
-    rows, weights = torch.randn(2048, 1024), torch.randn(1024, 4096)
-    return 2 * rows.numel() * 4096 / min(seconds(torch.mm, rows, weights) for _ in range(10)) / 1e9
+def read_workloads(corpus: Path, texts: int) -> dict[str, list[Job]]:
+    """Every text is asked about the same targets, as an analyst would ask."""
+    examples = {
+        name: read_examples(spacy.blank("en"), f"{corpus}/{file}.spacy@{texts}")
+        for name, file in WORKLOADS.items()
+    }
+    targets = [next(iter(gold_stances(eg.reference, "stance"))) for eg in examples["comments"]]
+    return {
+        f"{name}, {count}": [Job(eg.text, list(dict.fromkeys(targets))[:count]) for eg in own]
+        for name, own in examples.items()
+        for count in (1, 10)
+    }
+
+
+def share_of(name: str, workloads: dict[str, list[Job]], slow_pairs: int) -> dict[str, list[Job]]:
+    """Whoever reads a text anew for each target, or model, gets fewer texts."""
+    model, _, how = name.partition(":")
+    if model == "values":
+        workloads = {key: jobs for key, jobs in workloads.items() if len(jobs[0].targets) == 1}
+    if model not in (*STANCE_PRESETS, "values") or how in ("generate", "separate"):
+        return {key: list(typical(jobs, slow_pairs)) for key, jobs in workloads.items()}
+    return {
+        key: list(typical(jobs, len(jobs))) if model == "accurate" else jobs
+        for key, jobs in workloads.items()
+    }
+
+
+def ratios(results: dict[str, Figures]) -> list[list[Any]]:
+    rivals = [(ours, other) for ours in STANCE_PRESETS for other in (*PEERS, f"{ours}:generate")]
+    return [
+        [
+            f"{ours} against {other}",
+            *(
+                f"{rate.pairs_a_second / results[other].rates[key].pairs_a_second:.1f}×"
+                for key, rate in results[ours].rates.items()
+            ),
+        ]
+        for ours, other in [*rivals, ("values", "values:separate")]
+        if ours in results and other in results
+    ]
 
 
 def main(
-    texts: int = 40,
+    texts: Annotated[int, typer.Option(min=16)] = 64,
+    slow_pairs: Annotated[int, typer.Option(help="Pairs for the slow contenders.")] = 4,
     contender: Annotated[
-        list[str] | None, typer.Option(help="A preset, PRESET:PRECISION, or a zero-shot model.")
+        list[str] | None, typer.Option(help=f"Of {CONTENDERS}, or MODEL:PRECISION.")
     ] = None,
-    data: Annotated[list[str] | None, typer.Option(help="vast or semeval.")] = None,
-    targets: Annotated[list[int] | None, typer.Option(help="Targets per text.")] = None,
     corpus: Path = Path("corpus"),
+    gpu_id: int = -1,
 ) -> None:
-    workloads = {}
-    for name in data or ("vast", "semeval"):
-        docs = [
-            eg.reference for eg in read_examples(spacy.blank("en"), f"{corpus}/{name}-dev.spacy")
-        ]
-        known = list(dict.fromkeys(t for doc in docs for t in gold_stances(doc, "stance")))
-        for count in targets or (1, 10):
-            asked = (known + [f"a ban on {target}" for target in known])[:count]
-            workloads[f"{name}, {count} a text, pairs/s"] = [
-                (doc.text, asked) for doc in docs[:texts]
-            ]
-    results = {}
-    for name in contender or (*STANCE_PRESETS, *PEERS):
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            results[name] = pool.submit(measure, name, workloads).result()
+    workloads = read_workloads(corpus, texts)
+    results = {
+        name: in_fresh_process(measure, name, share_of(name, workloads, slow_pairs), gpu_id)
+        for name in contender or CONTENDERS
+    }
     rows = [
-        [figure, *(f"{own[figure]:.2f}" for own in results.values())] for figure in results[name]
+        [name, *(own.rates.get(key, "") for key in workloads), *(f"{x:.2f}" for x in own[1:])]
+        for name, own in results.items()
     ]
-    print(markdown_table(["", *results], rows))
-    print(f"\n{hardware()}; float32 matrix rate {matrix_rate():.0f} GFLOP/s; {texts} texts")
+    header = ["Pairs a second", *workloads, "First result, s", "One comment, s", "Memory, GB"]
+    print(
+        markdown_table(header, rows), markdown_table(["", *workloads], ratios(results)), sep="\n\n"
+    )
+    setup_gpu(gpu_id, silent=True)
+    exact = matrix_rate("float32", get_torch_default_device()) / 1e9
+    print(f"\n{hardware()}; float32 matrix rate {exact:.0f} GFLOP/s; {texts} texts")
 
 
 if __name__ == "__main__":

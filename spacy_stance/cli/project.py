@@ -95,13 +95,14 @@ def invent(folder: Path) -> None:
 
 
 def gpu_checks(gpu_id: int = 0, configs: Path = Path("configs"), tiny: bool = False) -> None:
-    """Train both pipes in bfloat16 on random models, and move them to the CPU and back."""
-    from ..workflows.project.device_checks import run_checks
+    """Train both pipes in bfloat16 on random models, move them between devices, time them."""
+    from ..workflows.project.device_checks import run_checks, speed_table
 
     with tempfile.TemporaryDirectory() as folder:
         findings = list(run_checks(Path(folder), configs, gpu_id, tiny))
-    for finding, passed in findings:
-        typer.echo(f"{'ok  ' if passed else 'FAIL'} {finding}")
+        for finding, passed in findings:
+            typer.echo(f"{'ok  ' if passed else 'FAIL'} {finding}")
+        typer.echo(speed_table(Path(folder), configs, gpu_id, tiny))
     raise typer.Exit(0 if all(passed for _, passed in findings) else 1)
 
 

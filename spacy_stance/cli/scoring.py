@@ -73,6 +73,9 @@ def analyze(
         Option(metavar="[ADDRESS]", help="Score a folder of shards with Ray, locally by default."),
     ] = None,
     actors: Annotated[int | None, Option(min=1, help="With --ray: how many pipelines.")] = None,
+    precision: Annotated[
+        str | None, Option(help="float32 is slower, and gives the same scores on any machine.")
+    ] = None,
 ) -> None:
     """Score comments, and write results.csv and report.html. --target and --by can repeat."""
     from spacy_stance.cli import summaries
@@ -81,7 +84,7 @@ def analyze(
     from spacy_stance.workflows.run import REPORT_FILE
     from spacy_stance.workflows.scorer import ModelChoice
 
-    choice = ModelChoice(preset, model, values=not no_values, evidence=not no_evidence)
+    choice = ModelChoice(preset, model, not no_values, not no_evidence, precision)
     source = Source(
         file,
         targets=tuple(target or ()),

@@ -139,8 +139,11 @@ def convert_for_papers(data: Path, corpus: Path) -> None:
     vast_held_out = HeldOut(row.text for split in ("dev", "test") for row in _vast(data, split))
     rows = _without_leaks(_vast(data, "train"), vast_held_out)
     pairs = [record for row in rows for record in by_text([row])]
-    write_docs(_shuffled(pairs), corpus / "paper-stance-train.spacy")
-    prove_no_leak(corpus / "paper-stance-train.spacy", vast_held_out)
+    # The read-once layout needs a comment's targets in one doc.
+    comments = by_text({(row.text, row.target): row for row in rows}.values())
+    for name, records in (("train", pairs), ("comments", comments)):
+        write_docs(_shuffled(records), corpus / f"paper-stance-{name}.spacy")
+        prove_no_leak(corpus / f"paper-stance-{name}.spacy", vast_held_out)
 
     validation = read_valueeval(data, "validation")
     held_out = HeldOut(record.text for record in validation + read_valueeval(data, "test"))

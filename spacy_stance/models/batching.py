@@ -2,6 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+import torch
+
+# A CPU is fastest while a batch's activations stay in its cache; a GPU needs many rows.
+CPU_BATCH_TOKENS = 1024
+GPU_BATCH_TOKENS = 16384
+
+
+def batch_tokens(device: torch.device) -> int:
+    return CPU_BATCH_TOKENS if device.type == "cpu" else GPU_BATCH_TOKENS
+
 
 def packed_batches(sizes: Sequence[int], budget: int) -> Iterator[range]:
     """Runs of items whose sizes add up to at most `budget`; a larger item goes alone."""
@@ -15,16 +25,13 @@ def packed_batches(sizes: Sequence[int], budget: int) -> Iterator[range]:
         yield range(start, len(sizes))
 
 
-def padded_batches(lengths: Sequence[int], budget: int, max_padding: int) -> Iterator[list[int]]:
-    """Indices of items of like length: at most `budget` tokens, `max_padding` of them wasted."""
-    batch: list[int] = []
-    used = 0
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        padded = lengths[index] * (len(batch) + 1)
-        if batch and (padded > budget or padded - used - lengths[index] > max_padding):
-            yield batch
-            batch, used = [], 0
-        batch.append(index)
-        used += lengths[index]
-    if batch:
-        yield batch
+def padded_batches(
+    lengths: Sequence[int], budget: int, step: int
+) -> Iterator[tuple[list[int], int]]:
+    """Indices of items, and the multiple of `step` to pad them to. It ignores the other items."""
+    by_width: dict[int, list[int]] = {}
+    for index, length in enumerate(lengths):
+        by_width.setdefault(length + -length % step, []).append(index)
+    for width, indices in by_width.items():
+        for run in packed_batches([width] * len(indices), budget):
+            yield indices[run.start : run.stop], width

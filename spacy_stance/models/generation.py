@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from . import packed_bart
-from .batching import packed_batches
+from .batching import batch_tokens, packed_batches
 from .prompt_tree import PromptTree
 
 
@@ -37,7 +37,8 @@ def complete(
         by_source.setdefault(prompt.source, []).append(index)
     sources, scores = list(by_source), [0.0] * len(prompts)
     generated: list[list[int]] = [[] for _ in prompts]
-    for batch in packed_batches([len(source) for source in sources], packed_bart.BATCH_TOKENS):
+    budget = batch_tokens(bart.shared.weight.device)
+    for batch in packed_batches([len(source) for source in sources], budget):
         memory = packed_bart.encode(bart, [sources[i] for i in batch])
         running = {i: tree for tree, own in enumerate(batch) for i in by_source[sources[own]]}
         for step in range(max_tokens):

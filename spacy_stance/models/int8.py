@@ -22,7 +22,7 @@ def int8_supported() -> bool:
     )
 
 
-class _Int8Matrix:
+class Int8Matrix:
     """`rows @ weight.T`. Each row has its own scale, so no row depends on its batch."""
 
     def __init__(self, weight: Tensor) -> None:
@@ -38,27 +38,34 @@ class _Int8Matrix:
         integers = torch.empty(count + -count % _ROW_STEP, width, dtype=torch.uint8)
         # The cast truncates; the added half makes it round.
         integers[:count] = torch.addcmul(torch.tensor(_INPUT_ZERO + 0.5), rows, 1 / scales)
-        product = torch.ops.onednn.qlinear_pointwise(
+        product = self.of_bytes(integers)[:count]
+        return product * scales if bias is None else torch.addcmul(bias, product, scales)
+
+    def of_bytes(self, integers: Tensor) -> Tensor:
+        return torch.ops.onednn.qlinear_pointwise(
             integers, 1.0, _INPUT_ZERO, self.packed, self.scales, self.zeros,
             None, 1.0, 0, torch.float32, "none", [], "",
-        )[:count]  # fmt: skip
-        return product * scales if bias is None else torch.addcmul(bias, product, scales)
+        )  # fmt: skip
 
 
 class Int8Linear:
     """Stands in for a frozen linear layer, given the typical range of each input feature."""
 
-    def __init__(self, weight: Tensor, bias: Tensor | None, input_ranges: Tensor) -> None:
-        self.weight, self.bias = weight, bias
+    def __init__(
+        self, weight: Tensor, bias: Tensor | None, input_ranges: Tensor, backward: bool = True
+    ) -> None:
+        # A merged weight is a temporary, which must not be kept alive.
+        self.weight, self.bias = weight if backward else None, bias
         # A few features are far larger than the rest and would use up all the levels. Moving
         # part of their size into the weights (SmoothQuant) cuts RoBERTa's error by over half.
         ranges = input_ranges.clamp_min(input_ranges.median()).clamp_min(1e-4)
         self.smoothing = (weight.abs().amax(dim=0).clamp_min(1e-4) / ranges).sqrt()
-        self.matrix = _Int8Matrix(weight / self.smoothing)
+        self.matrix = Int8Matrix(weight / self.smoothing)
 
     @cached_property
-    def transposed(self) -> _Int8Matrix:
-        return _Int8Matrix(self.weight.t())
+    def transposed(self) -> Int8Matrix:
+        assert self.weight is not None
+        return Int8Matrix(self.weight.t())
 
     def __call__(self, rows: Tensor) -> Tensor:
         return _Int8Product.apply(rows, self)

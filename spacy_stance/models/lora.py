@@ -1,6 +1,8 @@
 """Low-rank adapters over frozen linear layers."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -8,6 +10,7 @@ from torch import Tensor, nn
 from .int8 import Int8Linear
 
 ADAPTER_SCALE = 2.0
+Product = Callable[[Tensor], Tensor]
 
 
 class FrozenLinear(nn.Module):
@@ -16,31 +19,65 @@ class FrozenLinear(nn.Module):
     def __init__(self, linear: nn.Linear, rank: int) -> None:
         super().__init__()
         self.weight, self.bias, self.rank = linear.weight, linear.bias, rank
-        self.int8: Int8Linear | None = None
-        self.use_int8 = False
-        # While set, the next call prepares `int8` from the inputs that it sees.
+        # While `probing`, a call notes the size of each input feature, which int8 needs.
         self.probing = False
+        self.input_ranges: Tensor | None = None
+        self.precision = "float32"
+        self._copies: dict[tuple[str, bool], Product] = {}
+        self._product: Product | None = None
+        self._merged = False
         if rank:
             bound = linear.in_features**-0.5
             self.down = nn.Parameter(torch.empty(rank, linear.in_features).uniform_(-bound, bound))
             self.up = nn.Parameter(torch.zeros(linear.out_features, rank))
 
     def merged_weight(self) -> Tensor:
-        return self.weight + ADAPTER_SCALE * self.up @ self.down if self.rank else self.weight
+        if not self.rank:
+            return self.weight
+        return torch.addmm(self.weight, self.up, self.down, alpha=ADAPTER_SCALE)
+
+    def compute_in(self, precision: str, merged: bool = False) -> None:
+        """Reduced precision works on a copy of the weights, into which the adapter can go.
+
+        float32 is never merged: that would double its memory to save a few percent.
+        """
+        self.precision, self._product, self._merged = precision, None, False
+        if precision != "float32":
+            key = precision, merged and self.rank > 0
+            if key not in self._copies:
+                self._copies[key] = self._copy(*key)
+            self._product, self._merged = self._copies[key], key[1]
+
+    def forget_copies(self) -> None:
+        self._copies.clear()
+        self.compute_in("float32")
+
+    @torch.no_grad()
+    def _copy(self, precision: str, merged: bool) -> Product:
+        weight = self.merged_weight() if merged else self.weight
+        if precision == "bfloat16":
+            bias = None if self.bias is None else self.bias.bfloat16()
+            return partial(nn.functional.linear, weight=weight.bfloat16(), bias=bias)
+        assert self.input_ranges is not None
+        return Int8Linear(weight, self.bias, self.input_ranges, backward=not merged)
 
     def forward(self, inputs: Tensor) -> Tensor:
         rows = inputs.reshape(-1, inputs.shape[-1])
         if self.probing:
-            self.int8 = Int8Linear(self.weight, self.bias, rows.abs().amax(dim=0))
-        if self.use_int8 and self.int8 is not None:
-            outputs = self.int8(rows)
-        else:
+            self.input_ranges = rows.abs().amax(dim=0)
+        if self._product is None:
             outputs = nn.functional.linear(rows, self.weight, self.bias)
+        else:
+            outputs = self._product(rows)
         # Probing the base alone gives the same scales at any point of training.
-        if self.rank and not self.probing:
+        if self.rank and not (self._merged or self.probing):
             reduced = nn.functional.linear(rows, self.down) * ADAPTER_SCALE
             outputs.addmm_(reduced, self.up.t().to(outputs.dtype))
         return outputs.view(*inputs.shape[:-1], -1)
+
+
+def frozen_layers(module: nn.Module) -> list[FrozenLinear]:
+    return [layer for layer in module.modules() if isinstance(layer, FrozenLinear)]
 
 
 def add_adapters(stack: nn.Module, rank: int, first_layer: int = 0) -> None:

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import cached_property
 from typing import Any, ClassVar
 
 import safetensors.torch
 import torch
 from torch import nn
 
-from ..errors import InputError, ModelError
+from ..errors import ModelError
 from .checkpoint import Checkpoint
-from .int8 import int8_supported
-from .lora import FrozenLinear
+from .lora import frozen_layers
+from .precision import ReducedWeights, resolve
 
 PROBE_TEXT = (
     "We wrote to the board in March 2019, and nobody replied! Is that fair? Frankly, I think "
@@ -65,36 +66,26 @@ class Network(nn.Module):
         own = safetensors.torch.load(self.to_checkpoint().weights)
         self.load_weights(safetensors.torch.save(own | safetensors.torch.load(weights)))
 
+    def encoder_stack(self) -> nn.Module:
+        """The part that reads a text without regard to the rest of its batch."""
+        return self
+
+    @cached_property
+    def reduced_weights(self) -> ReducedWeights:
+        return ReducedWeights(frozen_layers(self), frozen_layers(self.encoder_stack()))
+
+    def arithmetic(self, precision: str, training: bool = False) -> str:
+        return resolve(precision, self.device, bool(self.reduced_weights.layers), training)
+
     @contextmanager
-    def computing_in(self, precision: str) -> Iterator[None]:
-        frozen = [module for module in self.modules() if isinstance(module, FrozenLinear)]
-        can_use_int8 = bool(frozen) and self.device.type == "cpu" and int8_supported()
-        if precision == "auto":
-            precision = "int8" if can_use_int8 else "float32"
-            precision = "bfloat16" if _has_fast_bfloat16(self.device) else precision
-        if precision == "int8":
-            if not can_use_int8:
-                raise InputError('Precision "int8" needs LoRA and an x86 CPU. Use "auto".')
-            if not any(layer.int8 for layer in frozen):
-                self._prepare_int8(frozen)
-        for layer in frozen:
-            layer.use_int8 = precision == "int8"
+    def computing_in(self, precision: str, training: bool = False) -> Iterator[None]:
+        precision = self.arithmetic(precision, training)
+        self.reduced_weights.use(precision, training, self._quiet_probe)
         with torch.autocast(self.device.type, torch.bfloat16, enabled=precision == "bfloat16"):
             yield
 
-    def _prepare_int8(self, frozen: list[FrozenLinear]) -> None:
+    def _quiet_probe(self) -> None:
         was_training = self.training
-        self.eval()
-        for layer in frozen:
-            layer.probing, layer.use_int8 = True, False
         with torch.no_grad():
-            self.probe()
-        for layer in frozen:
-            layer.probing = False
+            self.eval().probe()
         self.train(was_training)
-
-
-def _has_fast_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))

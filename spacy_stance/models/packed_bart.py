@@ -1,6 +1,6 @@
 """BART's forward pass over Hugging Face's weights, on sequences laid end to end.
 
-Nothing is padded: linear layers see one long matrix, and attention runs per sequence.
+Nothing is padded: linear layers see one long matrix.
 """
 
 from collections.abc import Sequence
@@ -12,9 +12,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from . import short_prompt_attention
+from .packed_attention import Layout, layout
 from .prompt_tree import PromptTree
-
-BATCH_TOKENS = 2048
 
 
 @dataclass
@@ -31,8 +30,9 @@ def encode(bart: Any, inputs: Sequence[Sequence[int]], dropout: float = 0.0) -> 
     tokens = [token for ids in inputs for token in ids]
     positions = [position for length in lengths for position in range(length)]
     states = _embed(bart.encoder, tokens, positions, dropout)
+    own = layout(lengths, lengths, [], states.device)
     for layer in bart.encoder.layers:
-        states = _self_attention(layer, states, lengths, [None] * len(lengths), dropout)
+        states = _self_attention(layer, states, own, dropout)
         states = _feed_forward(layer, states, dropout)
     return Memory(states, lengths)
 
@@ -43,10 +43,11 @@ def decode(bart: Any, memory: Memory, trees: Sequence[PromptTree], dropout: floa
     tokens = [token for tree in trees for token in tree.tokens]
     positions = [position for tree in trees for position in tree.positions]
     states = _embed(bart.decoder, tokens, positions, dropout)
-    masks = [tree.attention_mask().to(states.device) for tree in trees]
+    own = layout(lengths, lengths, [tree.attention_mask() for tree in trees], states.device)
+    across = layout(lengths, memory.lengths, [], states.device)
     for index, layer in enumerate(bart.decoder.layers):
-        states = _self_attention(layer, states, lengths, masks, dropout)
-        read = _cross_attention(layer.encoder_attn, index, states, lengths, memory)
+        states = _self_attention(layer, states, own, dropout)
+        read = _cross_attention(layer.encoder_attn, index, states, lengths, memory, across)
         states = layer.encoder_attn_layer_norm(states + _drop(read, dropout))
         states = _feed_forward(layer, states, dropout)
     return states
@@ -63,17 +64,15 @@ def _embed(stack: Any, tokens: list[int], positions: list[int], dropout: float) 
     return _drop(stack.layernorm_embedding(states), dropout)
 
 
-def _self_attention(
-    layer: Any, states: Tensor, lengths: list[int], masks: Sequence[Tensor | None], dropout: float
-) -> Tensor:
+def _self_attention(layer: Any, states: Tensor, own: Layout, dropout: float) -> Tensor:
     attention = layer.self_attn
     keys, values = attention.k_proj(states), attention.v_proj(states)
-    read = _attend(attention, states, keys, values, lengths, lengths, masks)
+    read = _attend(attention, states, keys, values, own)
     return layer.self_attn_layer_norm(states + _drop(read, dropout))
 
 
 def _cross_attention(
-    attention: Any, index: int, states: Tensor, lengths: list[int], memory: Memory
+    attention: Any, index: int, states: Tensor, lengths: list[int], memory: Memory, across: Layout
 ) -> Tensor:
     if index not in memory.projections:
         if short_prompt_attention.is_cheaper(attention, lengths, memory.lengths):
@@ -82,7 +81,7 @@ def _cross_attention(
             )
         memory.projections[index] = attention.k_proj(memory.states), attention.v_proj(memory.states)
     keys, values = memory.projections[index]
-    return _attend(attention, states, keys, values, lengths, memory.lengths, [None] * len(lengths))
+    return _attend(attention, states, keys, values, across)
 
 
 def _feed_forward(layer: Any, states: Tensor, dropout: float) -> Tensor:
@@ -90,27 +89,7 @@ def _feed_forward(layer: Any, states: Tensor, dropout: float) -> Tensor:
     return layer.final_layer_norm(states + _drop(update, dropout))
 
 
-def _attend(
-    attention: Any,
-    states: Tensor,
-    keys: Tensor,
-    values: Tensor,
-    query_lengths: list[int],
-    key_lengths: list[int],
-    masks: Sequence[Tensor | None],
-) -> Tensor:
-    def by_sequence(packed: Tensor, lengths: list[int]) -> list[Tensor]:
-        heads = packed.view(1, len(packed), attention.num_heads, -1)
-        return [part.transpose(1, 2) for part in heads.split(lengths, dim=1)]
-
-    read = [
-        functional.scaled_dot_product_attention(query, key, value, attn_mask=mask).transpose(1, 2)
-        for query, key, value, mask in zip(
-            by_sequence(attention.q_proj(states), query_lengths),
-            by_sequence(keys, key_lengths),
-            by_sequence(values, key_lengths),
-            masks,
-            strict=True,
-        )
-    ]
-    return attention.out_proj(torch.cat(read, dim=1).view(len(states), -1))
+def _attend(attention: Any, states: Tensor, keys: Tensor, values: Tensor, how: Layout) -> Tensor:
+    parts = attention.q_proj(states), keys, values
+    read = how.attend(*(part.view(len(part), attention.num_heads, -1) for part in parts))
+    return attention.out_proj(read.reshape(len(states), -1))

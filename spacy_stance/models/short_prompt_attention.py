@@ -13,7 +13,8 @@ from .lora import ADAPTER_SCALE
 
 
 def is_cheaper(attention: Any, query_lengths: list[int], key_lengths: list[int]) -> bool:
-    if getattr(attention.k_proj, "probing", False):
+    # A probe must reach every layer, and a GPU would wait on the loop over sequences.
+    if getattr(attention.k_proj, "probing", False) or not attention.k_proj.weight.is_cpu:
         return False
     width, queries = attention.embed_dim, sum(query_lengths)
     reads = sum(q * k for q, k in zip(query_lengths, key_lengths, strict=True))

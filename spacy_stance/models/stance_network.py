@@ -15,7 +15,7 @@ from transformers import (
 
 from ..errors import ModelError
 from . import packed_bart
-from .batching import packed_batches
+from .batching import batch_tokens, packed_batches
 from .generation import Prompt, complete
 from .hub import loading
 from .lora import add_adapters
@@ -55,6 +55,9 @@ class StanceNetwork(StanceScorer):
         self.register_buffer("vocabulary_bias", bias[0])
         self.register_buffer("nli_rows", _nli_rows(base) if settings.nli_start else None)
         self.label_update = nn.Parameter(torch.zeros(3, base.config.d_model))
+
+    def encoder_stack(self) -> nn.Module:
+        return self.bart.encoder
 
     def label_rows(self) -> Tensor:
         words = self.bart.shared.weight[self.templates.label_ids]
@@ -120,7 +123,7 @@ class StanceNetwork(StanceScorer):
 
         states: list[Tensor] = []
         sizes = [len(source) + len(tree) for source, tree in zip(sources, trees, strict=True)]
-        for batch in packed_batches(sizes, packed_bart.BATCH_TOKENS):
+        for batch in packed_batches(sizes, batch_tokens(self.device)):
             memory = packed_bart.encode(self.bart, sources[batch.start : batch.stop], dropout)
             states.append(
                 packed_bart.decode(self.bart, memory, trees[batch.start : batch.stop], dropout)

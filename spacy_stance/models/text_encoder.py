@@ -1,19 +1,21 @@
 """Running any Hugging Face encoder on texts or text pairs, with little padding."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
 from ..errors import InputError
-from .batching import padded_batches
+from .batching import batch_tokens, padded_batches
 from .lora import add_adapters
 from .tokens import PlainTokenizer
 
-_BATCH_TOKENS = 2048
-_BATCH_PADDING = 64
+# A text's padding depends on its own length alone, so that any batch gives it the same bits.
+_PADDING_STEP = 8
+# Training and GPUs gain more from few batches than from little padding.
+_COARSE_PADDING_STEP = 16
 # RoBERTa's positions start at 2.
 _RESERVED_POSITIONS = 2
 
@@ -52,13 +54,16 @@ class TextEncoder(nn.Module):
                 f"{max(lengths)} tokens, and the encoder reads {self.max_tokens}. Shorten the "
                 "conclusion or target or, in training data, split the text."
             )
-        for rows in padded_batches(lengths, _BATCH_TOKENS, _BATCH_PADDING):
-            mask = self._padded([[1] * lengths[row] for row in rows], 0)
-            batch = {"input_ids": self._padded([inputs[row][0] for row in rows], self._pad_id)}
+        device = self.model.device
+        step = _COARSE_PADDING_STEP if self.training or device.type != "cpu" else _PADDING_STEP
+        for rows, width in padded_batches(lengths, batch_tokens(device), step):
+            padded = partial(self._padded, width=min(width, self.max_tokens))
+            mask = padded([[1] * lengths[row] for row in rows], 0)
+            batch = {"input_ids": padded([inputs[row][0] for row in rows], self._pad_id)}
             if self._uses_segments:
-                batch["token_type_ids"] = self._padded([inputs[row][1] for row in rows], 0)
+                batch["token_type_ids"] = padded([inputs[row][1] for row in rows], 0)
             yield rows, self.model(**batch, attention_mask=mask).last_hidden_state, mask.bool()
 
-    def _padded(self, rows: list[list[int]], value: int) -> Tensor:
-        tensors = [torch.tensor(row) for row in rows]
-        return pad_sequence(tensors, batch_first=True, padding_value=value).to(self.model.device)
+    def _padded(self, rows: list[list[int]], value: int, width: int) -> Tensor:
+        filled = [row + [value] * (width - len(row)) for row in rows]
+        return torch.tensor(filled, device=self.model.device)

@@ -7,12 +7,11 @@ from thinc.api import Model
 
 from ..errors import InputError
 from ..limits import checked_targets
-from ..presets import DEFAULT_PRESET, STANCE_PRESETS, VALUES_PRESET
-from .network_pipe import Precision
+from ..presets import DEFAULT_PRESET, STANCE_PRESETS, VALUES_PRESET, Precision
 from .stance import StancePipe
 from .values import ValuesPipe
 
-_SHARED_DEFAULTS = {"base_model": None, "precision": "float32", "training_precision": "auto"}
+_SHARED_DEFAULTS = {"base_model": None, "precision": "auto", "training_precision": "auto"}
 
 
 @Language.factory(

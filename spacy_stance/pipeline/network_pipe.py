@@ -3,18 +3,18 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from spacy.pipeline import TrainablePipe
-from spacy.training import Example
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
-from thinc.api import Model
+from thinc.api import Model, Optimizer
+from torch import Tensor
 
 from ..models.checkpoint import Checkpoint
-from ..presets import TRAINED
+from ..presets import TRAINED, Precision
 from .shim import NetworkShim
-
-Precision = Literal["auto", "float32", "bfloat16", "int8"]
 
 
 class NetworkPipe(TrainablePipe):
@@ -69,6 +69,32 @@ class NetworkPipe(TrainablePipe):
     def give_inputs(self, example: Example) -> bool:
         """Copy the reference's inputs to the predicted doc; say whether any differed."""
         raise NotImplementedError
+
+    def summed_loss(self, references: list[Doc], drop: float) -> tuple[Tensor, int] | None:
+        """The loss and how many examples it sums; None if no doc has gold for this pipe."""
+        raise NotImplementedError
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        if self.replayed_scores is not None:
+            return losses
+        examples = list(examples)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        if summed := self.summed_loss([example.reference for example in examples], drop):
+            loss, count = summed
+            self.shim.accumulate(loss, count)
+            losses[self.name] += loss.item() / count
+        if sgd:
+            self.finish_update(sgd)
+        return losses
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         if self.replayed_scores is not None:

@@ -59,7 +59,7 @@ class _Run:
         self.seed = config["training"]["seed"] or 0
         identity = _identity(config)
         self.state = TrainingState.read(path) if path.exists() else TrainingState(identity)
-        if self.state.run != identity:
+        if self.state.run not in (identity, _identity(_with_former_default(config))):
             raise InputError(
                 f"{path} holds a run with another config or other training data. Run with those "
                 "again to get its models back, set another --paths.state, or delete the file."
@@ -94,6 +94,15 @@ class _Run:
             pipe.replayed_scores = scores if replaying else None
         # A step's random draws then don't depend on whether earlier steps were computed.
         torch.manual_seed(self.seed * 1_000_003 + self.step)
+
+
+def _with_former_default(config: Any) -> Any:
+    """Some states were written while `precision`, which training never uses, was float32."""
+    components = {
+        name: {**own, "precision": "float32"} if own.get("precision") == "auto" else own
+        for name, own in config["components"].items()
+    }
+    return {**config, "components": components}
 
 
 def _identity(config: Any) -> str:

@@ -94,7 +94,8 @@ class NetworkShim(Shim):
     def running(self, precision: str, *, training: bool = False) -> Iterator[Any]:
         """The network, for one thread at a time: its mode and precision are shared state."""
         network = self.network
-        with self._lock, torch.set_grad_enabled(training), network.computing_in(precision):
+        arithmetic = network.computing_in(precision, training)
+        with self._lock, torch.set_grad_enabled(training), arithmetic:
             yield network.train(training)
 
     def accumulate(self, summed_loss: torch.Tensor, examples: int) -> None:
@@ -130,6 +131,7 @@ class NetworkShim(Shim):
 
     def to_device(self, device_type: str, device_id: int) -> None:
         self.network.to("cpu" if device_type == "cpu" else f"cuda:{device_id}")
+        self.network.reduced_weights.forget()
 
     def to_bytes(self) -> bytes:
         return srsly.msgpack_dumps(self.checkpoint().to_files())

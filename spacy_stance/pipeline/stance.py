@@ -6,9 +6,10 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples
+from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer
+from thinc.api import Model
+from torch import Tensor
 
 from ..errors import InputError
 from ..labels import NEUTRAL, STANCES
@@ -153,33 +154,18 @@ class StancePipe(NetworkPipe):
             }
             self._start_training(abilities, weights_from)
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        if self.replayed_scores is not None:
-            return losses
-        examples = list(examples)
-        validate_examples(examples, "StancePipe.update")
-        if batch := [pair for eg in examples for pair in self.labelled_pairs(eg.reference)]:
-            with self.shim.running(self.training_precision, training=True) as network:
-                parts = network.losses(batch, drop)
-            loss = (
-                parts.denoising
-                + self.target_weight * parts.target_prediction
-                + self.unlikelihood_weight * parts.unlikelihood
-            )
-            self.shim.accumulate(loss, len(batch))
-            losses[self.name] += loss.item() / len(batch)
-        if sgd:
-            self.finish_update(sgd)
-        return losses
+    def summed_loss(self, references: list[Doc], drop: float) -> tuple[Tensor, int] | None:
+        batch = [pair for reference in references for pair in self.labelled_pairs(reference)]
+        if not batch:
+            return None
+        with self.shim.running(self.training_precision, training=True) as network:
+            parts = network.losses(batch, drop)
+        loss = (
+            parts.denoising
+            + self.target_weight * parts.target_prediction
+            + self.unlikelihood_weight * parts.unlikelihood
+        )
+        return loss, len(batch)
 
     def labelled_pairs(self, reference: Doc) -> list[LabelledPair]:
         gold = gold_stances(reference, self.extension)
@@ -192,7 +178,8 @@ class StancePipe(NetworkPipe):
             window, label = windows[0], STANCES.index(entry["label"])
             if len(windows) > 1:
                 # A long text's label holds for its deciding window, not for each of them.
-                with self.shim.running(self.training_precision) as network:
+                # Reduced precision would merge the adapters anew after every step.
+                with self.shim.running("float32") as network:
                     (scores,) = score_passages(network, [(windows, described[target])])
                 deciding = -scores[:, label] if label == NEUTRAL else scores[:, label]
                 window = windows[int(deciding.argmax())]

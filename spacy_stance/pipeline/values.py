@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import torch
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples
+from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer
+from thinc.api import Model
 
 from ..errors import InputError
 from ..limits import check_text
@@ -137,30 +137,13 @@ class ValuesPipe(NetworkPipe):
         if encoder_from is not None:
             self.shim.network.load_weights(Checkpoint.read(Path(encoder_from)).weights, "encoder.")
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        if self.replayed_scores is not None:
-            return losses
-        examples = list(examples)
-        validate_examples(examples, "ValuesPipe.update")
-        docs = [eg.reference for eg in examples if eg.reference.cats and eg.reference.text.strip()]
-        if docs:
-            with self.shim.running(self.training_precision, training=True) as network:
-                network.encoder.set_dropout(drop)
-                loss, count = self._loss(network, docs)
-            self.shim.accumulate(loss, count)
-            losses[self.name] += loss.item() / count
-        if sgd:
-            self.finish_update(sgd)
-        return losses
+    def summed_loss(self, references: list[Doc], drop: float) -> tuple[torch.Tensor, int] | None:
+        docs = [doc for doc in references if doc.cats and doc.text.strip()]
+        if not docs:
+            return None
+        with self.shim.running(self.training_precision, training=True) as network:
+            network.encoder.set_dropout(drop)
+            return self._loss(network, docs)
 
     def _loss(self, network: Any, docs: list[Doc]) -> tuple[torch.Tensor, int]:
         fitted, arguments = network.fitted, [argument_of(doc) for doc in docs]

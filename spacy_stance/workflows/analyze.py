@@ -94,11 +94,7 @@ def _score(
     with open_store(folder, manifest) as store:
         scores = store.read()
         for jobs in scorer.in_steps(pending_jobs(comments, scores), progress):
-            step = {
-                text_id(job.text, target): score
-                for job, job_scores in zip(jobs, model.score(jobs), strict=True)
-                for target, score in zip(job.targets, job_scores, strict=True)
-            }
+            step = scorer.scores_by_id(model, jobs)
             store.add(step)
             scores.update(step)
     return scores
@@ -121,6 +117,7 @@ def run_settings(intake: Intake, choice: ModelChoice) -> dict[str, Any]:
         "model": choice.name,
         "evidence": choice.evidence,
         "values": choice.values,
+        "precision": choice.precision,
     }
 
 

@@ -3,12 +3,14 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from spacy_stance.errors import InputError
 from spacy_stance.labels import STANCES
-from spacy_stance.presets import DEFAULT_PRESET, STANCE_PRESETS
+from spacy_stance.presets import DEFAULT_PRESET, PRECISIONS, STANCE_PRESETS
+from spacy_stance.tables.cleaning import text_id
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -30,6 +32,8 @@ class ModelChoice:
     folder: Path | None = None
     values: bool = True
     evidence: bool = True
+    # None leaves it to the pipeline.
+    precision: str | None = None
 
     def __post_init__(self) -> None:
         if self.preset is not None and self.folder is not None:
@@ -37,6 +41,9 @@ class ModelChoice:
         if self.preset is not None and self.preset not in STANCE_PRESETS:
             names = ", ".join(STANCE_PRESETS)
             raise InputError(f"There is no preset {self.preset!r}. The presets: {names}.")
+        if self.precision is not None and self.precision not in PRECISIONS:
+            names = ", ".join(PRECISIONS)
+            raise InputError(f"There is no precision {self.precision!r}. Choose from: {names}.")
         if self.folder is not None and not (self.folder / "config.cfg").is_file():
             raise InputError(f"{self.folder} is not a saved spaCy pipeline: it has no config.cfg.")
 
@@ -67,7 +74,9 @@ class Score(NamedTuple):
 
 
 class Scorer(Protocol):
-    fingerprints: dict[str, Any]
+    @property
+    def fingerprints(self) -> dict[str, Any]:
+        """What identifies each pipe's model."""
 
     def score(self, jobs: Sequence[Job]) -> list[list[Score]]:
         """Return one score for each target of each job."""
@@ -76,9 +85,12 @@ class Scorer(Protocol):
 class PipelineScorer:
     def __init__(self, nlp: "Language") -> None:
         self._nlp = nlp
-        self.fingerprints: dict[str, Any] = {
+
+    @cached_property
+    def fingerprints(self) -> dict[str, Any]:
+        return {
             name: pipe.fingerprint  # type: ignore[attr-defined]
-            for name, pipe in nlp.pipeline
+            for name, pipe in self._nlp.pipeline
             if name in ("stance", "values")
         }
 
@@ -88,7 +100,7 @@ class PipelineScorer:
             doc._.stance_targets = list(job.targets)
         scores = []
         for doc, job in zip(self._nlp.pipe(docs), jobs, strict=True):
-            values = list(doc._.values) if "values" in self.fingerprints else []
+            values = list(doc._.values) if "values" in self._nlp.pipe_names else []
             scores.append([_score(doc._.stance[target], values) for target in job.targets])
         return scores
 
@@ -108,11 +120,23 @@ def load_pipeline(choice: ModelChoice) -> "Language":
     elif "stance" not in spacy.util.load_config(choice.folder / "config.cfg")["components"]:
         raise InputError(f"The pipeline in {choice.folder} has no pipe named 'stance'.")
     exclude = [] if choice.values else ["values"]
-    return spacy.load(choice.folder or "spacy_stance", config=config, exclude=exclude)
+    nlp = spacy.load(choice.folder or "spacy_stance", config=config, exclude=exclude)
+    for name, pipe in nlp.pipeline:
+        if choice.precision and name in ("stance", "values"):
+            pipe.precision = choice.precision  # type: ignore[attr-defined]
+    return nlp
 
 
 def load_scorer(choice: ModelChoice) -> Scorer:
     return PipelineScorer(load_pipeline(choice))
+
+
+def scores_by_id(model: Scorer, jobs: Sequence[Job]) -> dict[str, Score]:
+    return {
+        text_id(job.text, target): score
+        for job, own in zip(jobs, model.score(jobs), strict=True)
+        for target, score in zip(job.targets, own, strict=True)
+    }
 
 
 def in_steps(jobs: Sequence[Job], progress: Progress) -> Iterator[Sequence[Job]]:

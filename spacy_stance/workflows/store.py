@@ -34,7 +34,9 @@ class ScoreStore:
 
 @contextmanager
 def open_store(folder: Path, manifest: dict[str, Any]) -> Iterator[ScoreStore]:
-    identity = json.dumps([manifest["models"], manifest["settings"]["evidence"]], sort_keys=True)
+    settings = manifest["settings"]
+    chosen = [settings["precision"]] if settings.get("precision") else []
+    identity = json.dumps([manifest["models"], settings["evidence"], *chosen], sort_keys=True)
     path = folder / STORE_FILE
     try:
         with closing(sqlite3.connect(path)) as connection:

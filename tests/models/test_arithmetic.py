@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from spacy_stance.models.batching import packed_batches, padded_batches
 from spacy_stance.models.calibrating import fit_sigmoids, fit_softmax
 from spacy_stance.models.int8 import Int8Linear, int8_supported
+from spacy_stance.models.packed_attention import Fused, OneByOne
 from spacy_stance.models.stance_settings import Pair
 
 needs_int8 = pytest.mark.skipif(not int8_supported(), reason="int8 needs an x86 processor")
@@ -44,6 +45,42 @@ def test_reduced_precision_is_close_and_can_be_switched_off(precision, stance_ne
     assert torch.equal(states("float32"), exact)
 
 
+@needs_int8
+@pytest.mark.parametrize("layout", ["read once", "nli"])
+def test_in_int8_a_pair_ignores_other_texts_and_targets(layout, stance_network):
+    network = stance_network(layout)
+    texts = ["We need more ferries.", "Nobody wants these tolls. " * 9, "No."]
+    pairs = [Pair(text, target) for text in texts for target in ("ferries", "a ban on tolls")]
+    with torch.no_grad(), network.computing_in("int8"):
+        alone = torch.cat([network.label_states([pair]) for pair in pairs])
+        assert torch.allclose(network.label_states(pairs), alone, atol=1e-5)
+
+
+@pytest.mark.parametrize("precision", [pytest.param("int8", marks=needs_int8), "bfloat16"])
+def test_merged_weights_follow_the_adapters(precision, stance_network):
+    used, fresh = stance_network(), stance_network()
+
+    def states(network):
+        with torch.no_grad(), network.computing_in(precision):
+            return network.label_states([Pair("We need more ferries.", "ferries")])
+
+    before = states(used)
+    for network in (used, fresh):
+        network.bart.encoder.layers[0].fc1.up.data.mul_(-3)
+    assert not torch.equal(states(used), before)
+    assert torch.equal(states(used), states(fresh))
+
+
+@given(st.lists(st.tuples(st.integers(1, 6), st.integers(1, 9)), min_size=1, max_size=5))
+def test_fused_attention_equals_one_by_one(shapes):
+    torch.manual_seed(0)
+    asking, read = (list(own) for own in zip(*shapes, strict=True))
+    tensors = [torch.randn(sum(lengths), 2, 4) for lengths in (asking, read, read)]
+    for masks in ([], [torch.ones(shape).tril().bool() for shape in shapes]):
+        fused = Fused(asking, read, masks, torch.device("cpu")).attend(*tensors)
+        assert torch.allclose(fused, OneByOne(asking, read, masks).attend(*tensors), atol=1e-5)
+
+
 @given(sizes)
 def test_packed_batches_keep_every_item_within_the_budget(lengths):
     batches = list(packed_batches(lengths, 50))
@@ -52,11 +89,12 @@ def test_packed_batches_keep_every_item_within_the_budget(lengths):
 
 
 @given(sizes)
-def test_padded_batches_keep_every_item_and_bound_the_waste(lengths):
-    batches = list(padded_batches(lengths, 200, 10))
-    assert sorted(i for batch in batches for i in batch) == list(range(len(lengths)))
-    for own in ([lengths[i] for i in batch] for batch in batches):
-        assert max(own) * len(own) <= min(200, sum(own) + 10)
+def test_padded_batches_keep_every_item_and_pad_it_by_its_own_length(lengths):
+    batches = list(padded_batches(lengths, 200, 8))
+    assert sorted(i for batch, _ in batches for i in batch) == list(range(len(lengths)))
+    for batch, width in batches:
+        assert width % 8 == 0 and width * len(batch) <= 200
+        assert all(0 <= width - lengths[i] < 8 for i in batch)
 
 
 def test_calibration_recovers_a_known_distortion():

@@ -2,11 +2,27 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from transformers import AutoConfig, AutoModel, AutoTokenizer
 
+from spacy_stance.models import text_encoder
 from spacy_stance.models.value_heads import Voter
+from spacy_stance.models.values_network import ValuesNetwork
 from spacy_stance.models.values_settings import Argument, ValuesSettings
 from spacy_stance.models.voting import vote_margin
 
+BERT = {
+    "hidden_size": 32,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 2,
+    "intermediate_size": 64,
+}
+TABLE_5 = {
+    "bert": BERT,
+    "mpnet": BERT,
+    "albert": BERT,
+    "distilbert": {"dim": 32, "n_layers": 2, "n_heads": 2, "hidden_dim": 64},
+    "xlnet": {"d_model": 32, "n_layer": 2, "n_head": 2, "d_head": 16, "d_inner": 64},
+}
 ARGUMENT = Argument("they keep us safe", "We should adopt tolls.", "against")
 
 
@@ -23,14 +39,32 @@ def test_the_phrase_is_fixed_at_inference_and_random_in_training(values_network)
     }
 
 
-def test_all_heads_share_one_encoder_pass_and_ignore_padding(values_network):
+def test_all_heads_share_one_encoder_pass_and_ignore_padding(values_network, monkeypatch):
     network, calls = values_network(), []
     network.voters[2].queries.data.normal_()
     network.encoder.model.register_forward_hook(lambda *_: calls.append(1))
-    together = network.voter_logits([ARGUMENT, Argument("short")])
-    assert together.shape == (2, 3, 2)
+    padded = network.voter_logits([Argument("no"), Argument("tolls")])
+    assert padded.shape == (2, 3, 2)
     assert len(calls) == 1
-    assert torch.allclose(together[1], network.voter_logits([Argument("short")])[0], atol=1e-5)
+    monkeypatch.setattr(text_encoder, "_PADDING_STEP", 1)
+    assert torch.allclose(padded[0], network.voter_logits([Argument("no")])[0], atol=1e-5)
+
+
+@pytest.mark.parametrize("precision", ["float32", "auto"])
+@pytest.mark.parametrize(("kind", "shape"), TABLE_5.items())
+def test_every_encoder_family_of_table_5_learns_and_predicts(kind, shape, precision, bases):
+    torch.manual_seed(0)
+    tokenizer = AutoTokenizer.from_pretrained(bases / "roberta")
+    model = AutoModel.from_config(AutoConfig.for_model(kind, vocab_size=len(tokenizer), **shape))
+    fitted = {"labels": {"only": 0.5}, "finer_labels": {}}
+    network = ValuesNetwork(ValuesSettings(lora_rank=2), fitted, model, tokenizer).eval()
+    with network.computing_in(precision, training=True):
+        network.values_loss([ARGUMENT], torch.ones(1, 1), torch.ones(1, 0)).backward()
+    adapters = [p for name, p in network.trainable().items() if name.endswith(".up")]
+    assert adapters and all(p.grad.any() for p in adapters)
+    with torch.no_grad(), network.computing_in(precision):
+        together = network.voter_logits([ARGUMENT, Argument("no"), Argument("tolls")])
+        assert torch.allclose(together[1], network.voter_logits([Argument("no")])[0], atol=1e-4)
 
 
 def test_control_tokens_stay_text(values_network):

@@ -10,7 +10,7 @@ from spacy.training.loop import train
 from spacy.util import load_config
 from thinc.api import Adam
 
-from spacy_stance.errors import InputError
+from spacy_stance.errors import InputError, ModelError
 from spacy_stance.pipeline.examples import stance_example
 from spacy_stance.pipeline.readers import create_reader
 from spacy_stance.pipeline.shim import NetworkShim
@@ -111,6 +111,32 @@ def test_a_state_is_not_resumed_with_another_config(start, tmp_path):
     with pytest.raises(InputError, match="another config"):
         run(start("stance", tmp_path, **{"training.max_steps": 2}), tmp_path)
     assert (tmp_path / "state.safetensors").read_bytes() == state
+
+
+def test_a_state_from_when_float32_was_the_default_resumes(start, tmp_path):
+    steps = {"training.max_steps": 1}
+    run(start("stance", tmp_path, **steps, **{"components.stance.precision": "float32"}), tmp_path)
+    assert "Resuming after" in run(start("stance", tmp_path, **steps), tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "layer"),
+    [("stance", "first_adapted_encoder_layer"), ("values", "first_adapted_layer")],
+)
+def test_a_second_round_starts_where_the_first_ended(name, layer, start, corpus, tmp_path):
+    exact = {f"components.{name}.precision": "float32", "training.max_steps": 8}
+    first = start(name, tmp_path, {layer: 1}, **exact)
+    run(first, tmp_path)
+    source = {f"initialize.components.{name}.weights_from": str(tmp_path / "model-last" / name)}
+
+    def result(nlp):
+        doc = nlp(next(create_reader(corpus / f"{name}-dev.spacy")(nlp)).predicted)
+        return doc.cats or next(iter(doc._.stance.values()))["scores"]
+
+    wider = start(name, tmp_path / "second", {layer: 0}, **exact, **source)
+    assert result(wider) == pytest.approx(result(first), abs=1e-6)
+    with pytest.raises(ModelError, match="does not fit"):
+        start(name, tmp_path / "third", {layer: 2}, **source)
 
 
 def test_the_loss_is_the_weighted_sum_of_its_parts(configured):

@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 
 from spacy_stance.cli import papers, project
 from spacy_stance.corpora import conversion
+from spacy_stance.corpora.records import read_texts
 from spacy_stance.models import packed_bart
 from spacy_stance.models.checkpoint import Checkpoint
 from spacy_stance.models.stance_losses import stance_losses
@@ -157,7 +158,7 @@ def test_encoders_with_and_without_task_adaptation(command, small_values, bases,
     assert len((tmp_path / "encoders.md").read_text().splitlines()) == 4
 
     def encoder(run, kept):
-        (folder,) = tmp_path.glob(f"*/{run}/model-{kept}")
+        (folder,) = tmp_path.glob(f"{run}/model-{kept}")
         network = spacy.load(folder).get_pipe("values").shim.network
         return torch.cat([p.detach().flatten() for p in network.encoder.parameters()])
 
@@ -167,6 +168,24 @@ def test_encoders_with_and_without_task_adaptation(command, small_values, bases,
         encoder("tradition-all-unadapted", "best"),
     )
     assert (adapted - start).norm() < 0.2 * (unadapted - start).norm()
+
+
+def test_another_encoder_gets_models_of_its_own(command, small_values, bases, tmp_path):
+    other = shutil.copytree(bases / "roberta", tmp_path / "other")
+    command("--scored-docs", 5, "encoders", "--encoder", other, *LABELS[:2], *small_values)
+    (kept,) = tmp_path.glob("*-other/tradition-all/predictions-*@5.json")
+    assert len(json.loads(kept.read_text())["Tradition"]) == 5
+    model = Checkpoint.read(kept.parent / "model-best/values")
+    assert model.settings["base"] == str(other)
+
+
+def test_vasts_own_leaks_are_left_out_of_the_papers_split(invented, tmp_path, monkeypatch):
+    read = conversion._vast
+    leak = read(invented, "test")[0]
+    monkeypatch.setattr(conversion, "_vast", lambda data, split: [*read(data, split), leak])
+    conversion.convert_for_papers(invented, tmp_path)
+    texts = read_texts(tmp_path / "paper-stance-train.spacy")
+    assert texts and leak.text not in texts
 
 
 def test_the_search_carries_on_and_stays_in_table_3(command, small_values, trainings):
@@ -209,3 +228,5 @@ def test_the_gpu_checks_run_on_the_cpu():
     arguments = ["gpu-checks", "--gpu-id", "-1", "--tiny", "--configs", str(ROOT / "configs")]
     result = CliRunner().invoke(project.app, arguments, catch_exceptions=False)
     assert (result.exit_code, result.output.count("\nok   ")) == (0, 6), result.output
+    timed = [line.split(" | ")[0] for line in result.output.splitlines()[-4:]]
+    assert timed == ["| accurate", "| fast", "| zero-shot BART-large", "| zero-shot DeBERTa-base"]

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from spacy_stance.workflows.guard import locked
-from spacy_stance.workflows.scorer import TEXTS_PER_STEP
+from spacy_stance.workflows.scorer import TEXTS_PER_STEP, ModelChoice, load_pipeline
 
 
 def outputs(folder):
@@ -142,3 +142,19 @@ def test_a_damaged_file_is_named(analyze, cli, write, survey, name):
     analyze()
     Path("run", name).write_text("not what it was" * 20)
     assert f"{name} is damaged" in cli("sample", "run", fails=True)
+
+
+def test_another_precision_is_never_mixed_into_a_run(analyze, write, survey, fake, monkeypatch):
+    write(survey(4))
+    analyze()
+    assert "precision was None" in analyze("--precision", "float32", fails=True)
+    assert "no precision 'half'" in analyze("--precision", "half", fails=True)
+    score, asked = fake.score, []
+    monkeypatch.setattr(fake, "score", lambda jobs: asked.extend(jobs) or score(jobs))
+    analyze("--precision", "float32", "--overwrite")
+    assert len(asked) == 4
+
+
+def test_the_precision_reaches_both_pipes(tiny_pipeline):
+    nlp = load_pipeline(ModelChoice(folder=tiny_pipeline, precision="float32"))
+    assert [pipe.precision for _, pipe in nlp.pipeline] == ["float32", "float32"]

@@ -1,5 +1,6 @@
-"""Checks of training and saving on a GPU. They need no network and no data."""
+"""Checks of training, saving and speed on a GPU. They need no network and no data."""
 
+import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,18 +10,26 @@ import spacy
 from spacy.cli.train import train
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
-from thinc.api import require_cpu, require_gpu
+from spacy.util import load_model_from_config
+from thinc.api import get_torch_default_device, require_cpu, require_gpu
 
 from ...corpora import conversion
 from ...corpora.records import by_text, write_docs
 from ...corpora.vast import read_vast
 from ...pipeline.scorers import stance_rows
+from ..scorer import Job
 from .evaluation import only_pipe, read_examples
 from .invented_data import invented_texts, write_invented_data
-from .tiny_models import write_random_bases
+from .packaging import markdown_table
+from .speed.contenders import Contender, through_nlp, zero_shot
+from .speed.race import race
+from .tiny_models import write_random_bases, write_random_deberta
 
 _STEPS = 40
 _SCORE_TOLERANCE = 1e-3
+_BASE_SHAPE = {"width": 768, "layers": 6, "heads": 12}
+_LARGE_SHAPE = {"width": 1024, "layers": 12, "heads": 16}
+_TIMED_TEXTS = 256
 _BASES = {"stance": "bart", "values": "roberta"}
 
 
@@ -38,7 +47,7 @@ def _on(gpu_id: int) -> Iterator[None]:
 
 def run_checks(folder: Path, configs: Path, gpu_id: int, tiny: bool) -> Iterator[tuple[str, bool]]:
     """Each check's finding, and whether it passed. Models have the real shapes unless `tiny`."""
-    shape = {} if tiny else {"width": 768, "layers": 6, "heads": 12}
+    shape = {} if tiny else _BASE_SHAPE
     write_random_bases(folder, invented_texts(), **shape)
     write_invented_data(folder / "data")
     conversion.convert_values(folder / "data", folder)
@@ -54,6 +63,7 @@ def run_checks(folder: Path, configs: Path, gpu_id: int, tiny: bool) -> Iterator
             "training.eval_frequency": _STEPS,
             "training.optimizer.learn_rate.warmup_steps": 5,
             f"components.{pipe}.training_precision": "bfloat16",
+            f"components.{pipe}.precision": "float32",
             f"components.{pipe}.model.base": str(folder / base),
             **({"components.values.adaptation_steps": 0} if pipe == "values" else {}),
         }
@@ -77,6 +87,43 @@ def run_checks(folder: Path, configs: Path, gpu_id: int, tiny: bool) -> Iterator
                 f"{pipe}: loaded on {place}, scores move by {gap:.1e}",
                 bool(gap < _SCORE_TOLERANCE),
             )
+
+
+def speed_table(folder: Path, configs: Path, gpu_id: int, tiny: bool) -> str:
+    """Both presets beside the zero-shot pipelines. Speed doesn't depend on what weights hold."""
+    base, large = ({}, {}) if tiny else (_BASE_SHAPE, _LARGE_SHAPE)
+    write_random_bases(folder / "base", invented_texts(), **base)
+    write_random_deberta(folder / "base", invented_texts(), **base)
+    write_random_bases(folder / "large", invented_texts(), **large)
+    rng, sentences = random.Random(0), list(invented_texts())
+    texts = [" ".join(rng.sample(sentences, 8)) for _ in range(4 if tiny else _TIMED_TEXTS)]
+    workloads = {
+        f"Pairs a second, {count} a text": [
+            Job(text, [f"plan {number}" for number in range(count)]) for text in texts
+        ]
+        for count in (1, 10)
+    }
+    with _on(gpu_id):
+        device = get_torch_default_device()
+        entrants = {
+            "accurate": _untrained(configs / "stance-accurate.cfg", folder / "large/bart-nli"),
+            "fast": _untrained(configs / "stance.cfg", folder / "base/bart"),
+            "zero-shot BART-large": zero_shot(str(folder / "large/bart-nli"), device),
+            "zero-shot DeBERTa-base": zero_shot(str(folder / "base/deberta-nli"), device),
+        }
+        rows = []
+        for name, contender in entrants.items():
+            contender.runs[0](next(iter(workloads.values())))
+            rows.append([name, *map(str, race(contender, workloads).values())])
+    return markdown_table(["(share of the matrix rate)", *workloads], rows)
+
+
+def _untrained(config: Path, base: Path) -> Contender:
+    overrides = {"components.stance.model.base": str(base)}
+    nlp = load_model_from_config(spacy.util.load_config(config, overrides), auto_fill=True)
+    nlp.batch_size = _TIMED_TEXTS
+    only_pipe(nlp).shim.start_untrained({})
+    return through_nlp(nlp)
 
 
 def _loss(nlp: Language, corpus: str) -> float:

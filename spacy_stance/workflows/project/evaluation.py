@@ -4,7 +4,7 @@ import platform
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, cast, get_args
+from typing import Any, cast
 
 import spacy
 import srsly
@@ -15,10 +15,11 @@ from spacy.training import Example
 from ...corpora.records import by_text, to_docs
 from ...corpora.stance_sets import read_behaviour
 from ...errors import InputError
-from ...pipeline.network_pipe import NetworkPipe, Precision
+from ...pipeline.network_pipe import NetworkPipe
 from ...pipeline.readers import create_reader, with_inputs
 from ...pipeline.scorers import stance_rows
 from ...pipeline.stance import StancePipe
+from ...presets import PRECISIONS, Precision
 
 
 def hardware() -> str:
@@ -41,8 +42,8 @@ def read_examples(nlp: Language, corpus: str) -> list[Example]:
 
 def load_in(model: Path, precision: str) -> Language:
     """The precision holds for this process only: it is not saved with the pipeline."""
-    if precision not in get_args(Precision):
-        raise InputError(f"Unknown precision {precision!r}. Choose from {get_args(Precision)}.")
+    if precision not in PRECISIONS:
+        raise InputError(f"Unknown precision {precision!r}. Choose from {PRECISIONS}.")
     nlp = spacy.load(model)
     for _, pipe in nlp.pipeline:
         if isinstance(pipe, NetworkPipe):
@@ -76,7 +77,7 @@ def evaluate(
     report = {
         "kind": pipe.shim.kind,
         "model": pipe.fingerprint,
-        "precision": pipe.precision,
+        "precision": pipe.shim.network.arithmetic(pipe.precision),
         "hardware": hardware(),
         "corpora": results,
     }

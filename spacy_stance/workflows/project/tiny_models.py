@@ -11,6 +11,10 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, 
 _SPECIAL = {"bos": "<s>", "pad": "<pad>", "eos": "</s>", "unk": "<unk>", "mask": "<mask>"}
 _TEMPLATE_WORDS = "Target is it. Stance is supportive opposite neutral. I am in favor of it."
 _NLI_CLASSES = ("contradiction", "neutral", "entailment")
+_NLI_LABELS: dict[str, Any] = {
+    "id2label": dict(enumerate(_NLI_CLASSES)),
+    "label2id": {name: index for index, name in enumerate(_NLI_CLASSES)},
+}
 
 
 def build_tokenizer(texts: Iterable[str]) -> Any:
@@ -47,10 +51,6 @@ def write_random_bases(
         bart[f"{stack}_layers"] = layers
         bart[f"{stack}_attention_heads"] = heads
         bart[f"{stack}_ffn_dim"] = 4 * width
-    nli: dict[str, Any] = {
-        "id2label": dict(enumerate(_NLI_CLASSES)),
-        "label2id": {name: index for index, name in enumerate(_NLI_CLASSES)},
-    }
     roberta: dict[str, Any] = {
         "vocab_size": len(tokenizer),
         "hidden_size": width,
@@ -65,10 +65,41 @@ def write_random_bases(
         bases = {
             "bart": transformers.BartForConditionalGeneration(transformers.BartConfig(**bart)),
             "bart-nli": transformers.BartForSequenceClassification(
-                transformers.BartConfig(**bart, **nli)
+                transformers.BartConfig(**bart, **_NLI_LABELS)
             ),
             "roberta": transformers.RobertaModel(transformers.RobertaConfig(**roberta)),
         }
+    _save(bases, tokenizer, folder)
+
+
+def write_random_deberta(
+    folder: Path, texts: Iterable[str], width: int = 32, layers: int = 2, heads: int = 2
+) -> None:
+    """Writes `deberta-nli`, with DeBERTa-v3's kind of attention."""
+    tokenizer = build_tokenizer(texts)
+    settings: dict[str, Any] = {
+        "vocab_size": len(tokenizer),
+        "hidden_size": width,
+        "pooler_hidden_size": width,
+        "num_hidden_layers": 2 * layers,
+        "num_attention_heads": heads,
+        "intermediate_size": 4 * width,
+        "relative_attention": True,
+        "position_buckets": 256,
+        "position_biased_input": False,
+        "share_att_key": True,
+        "pos_att_type": ["p2c", "c2p"],
+        "norm_rel_ebd": "layer_norm",
+        "pad_token_id": tokenizer.pad_token_id,
+        **_NLI_LABELS,
+    }
+    model = transformers.DebertaV2ForSequenceClassification(
+        transformers.DebertaV2Config(**settings)
+    )
+    _save({"deberta-nli": model}, tokenizer, folder)
+
+
+def _save(bases: dict[str, Any], tokenizer: Any, folder: Path) -> None:
     for name, base in bases.items():
         base.save_pretrained(folder / name)
         tokenizer.save_pretrained(folder / name)

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import InputError
-from ...tables.cleaning import text_id
 from ...tables.comments import Source, comments_from_table
 from ...tables.reading import checksum, read_table
 from ...tables.table import Table
 from ..analyze import pending_jobs
 from ..results import write_parquet_results
 from ..run import Run
-from ..scorer import Scorer, in_steps, no_progress
+from ..scorer import Scorer, in_steps, no_progress, scores_by_id
 
 _SUFFIXES = {".parquet", ".jsonl", ".ndjson"}
 
@@ -79,12 +78,9 @@ def cut(
 
 def score_part(part: Part, source: Source, model: Scorer, folder: Path) -> None:
     comments = comments_from_table(source, part.table, part.first_row).comments
-    scores = {
-        text_id(job.text, target): score
-        for jobs in in_steps(pending_jobs(comments), no_progress)
-        for job, own in zip(jobs, model.score(jobs), strict=True)
-        for target, score in zip(job.targets, own, strict=True)
-    }
+    scores = {}
+    for jobs in in_steps(pending_jobs(comments), no_progress):
+        scores.update(scores_by_id(model, jobs))
     run = Run(folder, {}, comments, scores)
     write_parquet_results(part_file(folder, part.first_row), run, part.table)
 

@@ -1,0 +1,85 @@
+"""Attention over sequences that are laid end to end. Tensors are (tokens, heads, head width)."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import torch
+from torch import Tensor
+from torch.nn.functional import scaled_dot_product_attention
+
+
+class Layout(Protocol):
+    def attend(self, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor: ...
+
+
+def layout(
+    query_lengths: list[int], key_lengths: list[int], masks: Sequence[Tensor], device: torch.device
+) -> Layout:
+    """`masks` has one (queries, keys) table per sequence, or none at all."""
+    if device.type == "cpu":
+        return OneByOne(query_lengths, key_lengths, masks)
+    return Fused(query_lengths, key_lengths, masks, device)
+
+
+class OneByOne:
+    """No padding, and each sequence gets the very same bits in any batch."""
+
+    def __init__(
+        self, query_lengths: list[int], key_lengths: list[int], masks: Sequence[Tensor]
+    ) -> None:
+        self.query_lengths, self.key_lengths = query_lengths, key_lengths
+        self.masks: Sequence[Tensor | None] = masks or [None] * len(query_lengths)
+
+    def attend(self, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+        def by_sequence(packed: Tensor, lengths: list[int]) -> Sequence[Tensor]:
+            return packed[None].transpose(1, 2).split(lengths, dim=2)
+
+        read = [
+            scaled_dot_product_attention(query, key, value, attn_mask=mask).transpose(1, 2)
+            for query, key, value, mask in zip(
+                by_sequence(queries, self.query_lengths),
+                by_sequence(keys, self.key_lengths),
+                by_sequence(values, self.key_lengths),
+                self.masks,
+                strict=True,
+            )
+        ]
+        return torch.cat(read, dim=1)[0]
+
+
+class Fused:
+    """One kernel for the batch, since a GPU waits on launches. Only attention sees padding."""
+
+    def __init__(
+        self,
+        query_lengths: list[int],
+        key_lengths: list[int],
+        masks: Sequence[Tensor],
+        device: torch.device,
+    ) -> None:
+        query_places, real_queries = _padded_places(query_lengths)
+        key_places, real_keys = _padded_places(key_lengths)
+        visible = real_keys[:, None, None, :]
+        if masks:
+            # A padded query keeps seeing the real keys: an empty row would give NaN.
+            visible = visible.repeat(1, 1, real_queries.shape[1], 1)
+            for own, mask in zip(visible, masks, strict=True):
+                own[0, : len(mask), : mask.shape[1]] = mask
+        self.query_places, self.key_places = query_places.to(device), key_places.to(device)
+        self.visible, self.real = visible.to(device), real_queries.flatten().nonzero().to(device)
+
+    def attend(self, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+        read = scaled_dot_product_attention(
+            queries[self.query_places].transpose(1, 2),
+            keys[self.key_places].transpose(1, 2),
+            values[self.key_places].transpose(1, 2),
+            attn_mask=self.visible,
+        )
+        return read.transpose(1, 2).flatten(0, 1)[self.real[:, 0]]
+
+
+def _padded_places(lengths: list[int]) -> tuple[Tensor, Tensor]:
+    """Per (sequence, position): the packed row, and whether the sequence is that long."""
+    sizes, positions = torch.tensor(lengths)[:, None], torch.arange(max(lengths))
+    real = positions < sizes
+    return (sizes.cumsum(0) - sizes + positions) * real, real

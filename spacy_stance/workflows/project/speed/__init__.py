@@ -1,0 +1,1 @@
+"""Timing the pipes beside other ways to do their work."""
