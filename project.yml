@@ -20,12 +20,10 @@ vars:
     --training.batcher.size 8 --training.max_steps 100 --training.eval_frequency 100
     --training.dropout 0.0 --training.optimizer.learn_rate.initial_rate 0.001
     --training.optimizer.learn_rate.warmup_steps 10 --corpora.dev.limit 2
-    --training.score_weights '{"stance_macro_f": 0.0}'
   small_values: >-
     --label Achievement --label 'Security: personal' --label 'Universalism: concern'
     --components.values.model.lora_rank 16 --components.values.model.first_adapted_layer 8
     --components.values.precision auto --corpora.train.limit 640 --corpora.dev.limit 1
-    --training.score_weights '{"values_official_f": 0.0}'
     --paper.epochs 1 --paper.adaptation.epochs 1 --training.batcher.size 16
     --training.accumulate_gradient 1 --training.dropout 0.0
     --training.optimizer.learn_rate.initial_rate 0.002
@@ -125,7 +123,7 @@ commands:
     script:
       - >-
         python -m spacy_stance.cli.project teach training/accurate-2/tuned corpus/fast-2/mixture.spacy
-        corpus/fast-2/taught.spacy --gpu-id ${vars.gpu_id}
+        corpus/fast-2/taught.spacy --pairs 2400 --gpu-id ${vars.gpu_id}
     deps: [training/accurate-2/tuned, corpus/fast-2/mixture.spacy]
     outputs: [corpus/fast-2/taught.spacy]
 
@@ -319,9 +317,11 @@ commands:
     script:
       - >-
         ${vars.small} --scored-docs 110 ablation --seeds 1 --variant classifier ${vars.small_stance}
+        --training.score_weights '{"stance_macro_f": 0.0}'
         --components.stance.model.first_adapted_layer 6
       - >-
         ${vars.small} --scored-docs 110 ablation --seeds 1 ${vars.small_stance}
+        --training.score_weights '{"stance_macro_f": 0.0}'
         --variant template --variant target-prediction --variant unlikelihood
         --components.stance.model.first_adapted_encoder_layer 3
         --paths.train corpus/paper-stance-comments.spacy
@@ -334,8 +334,12 @@ commands:
   - name: small-values
     help: The values paper's comparisons for three labels, on 640 arguments with LoRA.
     script:
-      - ${vars.small} --scored-docs 200 ensemble --on paper-values-validation ${vars.small_values}
-      - ${vars.small} --scored-docs 200 encoders --encoder FacebookAI/roberta-base ${vars.small_values}
+      - >-
+        ${vars.small} --scored-docs 200 ensemble --on paper-values-validation ${vars.small_values}
+        --training.score_weights '{"values_official_f": 0.0}'
+      - >-
+        ${vars.small} --scored-docs 200 encoders --encoder FacebookAI/roberta-base ${vars.small_values}
+        --training.score_weights '{"values_official_f": 0.0}'
 
   - name: smoke-convert
     help: Invent data and tiny base models, and convert the data.

@@ -17,13 +17,13 @@ fast:
 fast-2:
   vast: 1845
   arc: 0
-  ibm: 700
-  perspectrum: 600
-  wikipedia: 120
-  written: 3150
-  joined: 500
-  buried: 150
-  bare: 130
+  ibm: 400
+  perspectrum: 300
+  wikipedia: 60
+  written: 2300
+  joined: 400
+  buried: 100
+  bare: 110
   max_targets: 24
   fresh_off_topic: true
   seed: 1

@@ -74,7 +74,7 @@ def analyze(
     ] = None,
     actors: Annotated[int | None, Option(min=1, help="With --ray: how many pipelines.")] = None,
     precision: Annotated[
-        str | None, Option(help="float32 is slower, and gives the same scores on any machine.")
+        str | None, Option(help="float32 is slower, and reproducible on other machines.")
     ] = None,
 ) -> None:
     """Score comments, and write results.csv and report.html. --target and --by can repeat."""
