@@ -128,7 +128,7 @@ commands:
     outputs: [corpus/fast-2/taught.spacy]
 
   - name: retrain-fast
-    help: The second round of `fast`, with what the teacher labelled. Run it again to resume.
+    help: The second round of `fast`, with what the teacher labelled and a shorter template. Run it again to resume.
     script:
       - >-
         python -m spacy train configs/stance.cfg --output training/fast-2 --gpu-id ${vars.gpu_id}
@@ -136,6 +136,7 @@ commands:
         --initialize.components.stance.weights_from training/fast/model-last/stance
         --system.seed 1 --training.max_steps 1150 --training.eval_frequency 1150
         --training.batcher.size 8 --training.optimizer.learn_rate.initial_rate 0.0005
+        --components.stance.model.stance_input "{mask}." --components.stance.model.target_input "{mask}."
     deps: [configs/stance.cfg, corpus/fast-2, training/fast/model-last]
     outputs: [training/fast-2/model-last]
 

@@ -43,14 +43,14 @@ def complete(
         running = {i: tree for tree, own in enumerate(batch) for i in by_source[sources[own]]}
         for step in range(max_tokens):
             trees = [PromptTree() for _ in batch]
-            for tree in trees:
-                # A source whose prompts have all ended still needs a token.
-                tree.add(prompts[0].prefix[:1])
-            ends = [
-                (t, trees[t].add(prompts[i].prefix + generated[i])[-1]) for i, t in running.items()
-            ]
-            states = packed_bart.decode(bart, memory, trees).split([len(tree) for tree in trees])
-            log_p = logits_of(torch.stack([states[t][end] for t, end in ends])).log_softmax(dim=1)
+            # A source whose prompts have all ended still needs a token.
+            ends = [tree.add(prompts[0].prefix[:1]) for tree in trees]
+            places = []
+            for i, t in running.items():
+                places.append((t, len(ends[t])))
+                ends[t].append(trees[t].add(prompts[i].prefix + generated[i])[-1])
+            states = packed_bart.decode(bart, memory, trees, ends).split([*map(len, ends)])
+            log_p = logits_of(torch.stack([states[t][k] for t, k in places])).log_softmax(dim=1)
             if step == 0:
                 log_p[:, list(never_first)] = -torch.inf
             best, tokens = log_p.max(dim=1)

@@ -32,14 +32,20 @@ class Int8Matrix:
         self.packed = torch.ops.onednn.qlinear_prepack(integers, None)
 
     def multiply(self, rows: Tensor, bias: Tensor | None = None) -> Tensor:
+        """Overwrites `rows`: working in place keeps them in the processor's cache."""
         count, width = rows.shape
         largest = torch.maximum(rows.amax(dim=1, keepdim=True), -rows.amin(dim=1, keepdim=True))
         scales = largest.clamp_min_(_TINY) / _INPUT_LEVELS
         integers = torch.empty(count + -count % _ROW_STEP, width, dtype=torch.uint8)
         # The cast truncates; the added half makes it round.
-        integers[:count] = torch.addcmul(torch.tensor(_INPUT_ZERO + 0.5), rows, 1 / scales)
-        product = self.of_bytes(integers)[:count]
-        return product * scales if bias is None else torch.addcmul(bias, product, scales)
+        integers[:count] = torch.addcmul(
+            torch.tensor(_INPUT_ZERO + 0.5), rows, 1 / scales, out=rows
+        )
+        # A slice would be a view, which autograd won't let the adapter add to.
+        product = self.of_bytes(integers).resize_(count, len(self.scales))
+        if bias is None:
+            return product.mul_(scales)
+        return torch.addcmul(bias, product, scales, out=product)
 
     def of_bytes(self, integers: Tensor) -> Tensor:
         return torch.ops.onednn.qlinear_pointwise(
@@ -79,4 +85,4 @@ class _Int8Product(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
-        return ctx.layer.transposed.multiply(gradients[0]), None
+        return ctx.layer.transposed.multiply(gradients[0].clone()), None

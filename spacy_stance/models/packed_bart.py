@@ -5,6 +5,7 @@ Nothing is padded: linear layers see one long matrix.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
 import torch
@@ -37,8 +38,14 @@ def encode(bart: Any, inputs: Sequence[Sequence[int]], dropout: float = 0.0) -> 
     return Memory(states, lengths)
 
 
-def decode(bart: Any, memory: Memory, trees: Sequence[PromptTree], dropout: float = 0.0) -> Tensor:
-    """The last hidden state of every node; tree number i reads encoder input number i."""
+def decode(
+    bart: Any,
+    memory: Memory,
+    trees: Sequence[PromptTree],
+    wanted: Sequence[Sequence[int]],
+    dropout: float = 0.0,
+) -> Tensor:
+    """The last hidden state of each tree's `wanted` nodes. Tree i reads encoder input i."""
     lengths = [len(tree) for tree in trees]
     tokens = [token for tree in trees for token in tree.tokens]
     positions = [position for tree in trees for position in tree.positions]
@@ -47,6 +54,14 @@ def decode(bart: Any, memory: Memory, trees: Sequence[PromptTree], dropout: floa
     across = layout(lengths, memory.lengths, [], states.device)
     for index, layer in enumerate(bart.decoder.layers):
         states = _self_attention(layer, states, own, dropout)
+        if layer is bart.decoder.layers[-1]:
+            # From here on, no node reads another.
+            starts = accumulate(lengths, initial=0)
+            states = states[
+                [at + n for at, nodes in zip(starts, wanted, strict=False) for n in nodes]
+            ]
+            lengths = [len(nodes) for nodes in wanted]
+            across = layout(lengths, memory.lengths, [], states.device)
         read = _cross_attention(layer.encoder_attn, index, states, lengths, memory, across)
         states = layer.encoder_attn_layer_norm(states + _drop(read, dropout))
         states = _feed_forward(layer, states, dropout)

@@ -1,6 +1,7 @@
 """BART that fills in a stance template."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -110,6 +111,7 @@ class StanceNetwork(StanceScorer):
         """
         sources: list[tuple[int, ...]] = []
         trees: list[PromptTree] = []
+        nodes: list[list[int]] = []
         tree_of_source: dict[tuple[int, ...], int] = {}
         places: list[tuple[int, int]] = []
         for sequences, span in zip(filled, wanted, strict=True):
@@ -118,18 +120,19 @@ class StanceNetwork(StanceScorer):
                 index = tree_of_source[sequences.source] = len(trees)
                 sources.append(sequences.source)
                 trees.append(PromptTree())
+                nodes.append([])
             path = trees[index].add(sequences.output[: span.stop - 1])
-            places += [(index, node) for node in path[span.start - 1 :]]
+            places += [(index, len(nodes[index]) + offset) for offset in range(len(span))]
+            nodes[index] += path[span.start - 1 :]
 
         states: list[Tensor] = []
         sizes = [len(source) + len(tree) for source, tree in zip(sources, trees, strict=True)]
         for batch in packed_batches(sizes, batch_tokens(self.device)):
-            memory = packed_bart.encode(self.bart, sources[batch.start : batch.stop], dropout)
-            states.append(
-                packed_bart.decode(self.bart, memory, trees[batch.start : batch.stop], dropout)
-            )
-        starts = torch.tensor([0, *map(len, trees)]).cumsum(0).tolist()
-        return torch.cat(states)[[starts[index] + node for index, node in places]]
+            own = slice(batch.start, batch.stop)
+            memory = packed_bart.encode(self.bart, sources[own], dropout)
+            states.append(packed_bart.decode(self.bart, memory, trees[own], nodes[own], dropout))
+        starts = list(accumulate(map(len, nodes), initial=0))
+        return torch.cat(states)[[starts[index] + offset for index, offset in places]]
 
     def losses(self, batch: Sequence[LabelledPair], dropout: float = 0.0) -> StanceLosses:
         return stance_losses(self, batch, dropout)
