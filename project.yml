@@ -49,7 +49,6 @@ workflows:
     - evaluate-fast
     - package-fast
     - train-values
-    - retrain-values
     - tune-values
     - evaluate-values
     - package-values
@@ -134,7 +133,7 @@ commands:
         python -m spacy train configs/stance.cfg --output training/fast-2 --gpu-id ${vars.gpu_id}
         --paths.train corpus/fast-2 --paths.state training/fast-2/state.safetensors
         --initialize.components.stance.weights_from training/fast/model-last/stance
-        --system.seed 1 --training.max_steps 1150 --training.eval_frequency 1150
+        --system.seed 1 --training.max_steps 900 --training.eval_frequency 900 --corpora.dev.limit 40
         --training.batcher.size 8 --training.optimizer.learn_rate.initial_rate 0.0005
         --components.stance.model.stance_input "{mask}." --components.stance.model.target_input "{mask}."
     deps: [configs/stance.cfg, corpus/fast-2, training/fast/model-last]
@@ -234,46 +233,33 @@ commands:
     deps: [configs/values.cfg, corpus/values-train.spacy]
     outputs: [training/values/model-last]
 
-  - name: retrain-values
-    help: The second round of `values`, with all layers adapted. Run it again to resume.
-    script:
-      - >-
-        python -m spacy train configs/values.cfg --output training/values-2 --gpu-id ${vars.gpu_id}
-        --paths.train corpus/values-train.spacy --paths.state training/values-2/state.safetensors
-        --initialize.components.values.weights_from training/values/model-last/values
-        --system.seed 1 --training.max_steps 400 --training.eval_frequency 400
-        --training.optimizer.learn_rate.initial_rate 0.0005 --components.values.adaptation_steps 0
-        --components.values.model.first_adapted_layer 0
-    deps: [configs/values.cfg, corpus/values-train.spacy, training/values/model-last]
-    outputs: [training/values-2/model-last]
-
   - name: tune-values
     help: Fit the thresholds and calibration of `values` on dev data.
     script:
       - >-
-        python -m spacy_stance.cli.project tune training/values-2/model-last training/values-2/tuned
+        python -m spacy_stance.cli.project tune training/values/model-last training/values/tuned
         corpus/values-dev.spacy
         --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
-    deps: [training/values-2/model-last, corpus/values-dev.spacy]
-    outputs: [training/values-2/tuned]
+    deps: [training/values/model-last, corpus/values-dev.spacy]
+    outputs: [training/values/tuned]
 
   - name: evaluate-values
     help: Score `values` on the test sets.
     script:
       - >-
-        python -m spacy_stance.cli.project evaluate training/values-2/tuned metrics/values.json
+        python -m spacy_stance.cli.project evaluate training/values/tuned metrics/values.json
         corpus/values-test.spacy corpus/premises-test.spacy
         --precision ${vars.precision} --gpu-id ${vars.gpu_id}
-    deps: [training/values-2/tuned, corpus/values-test.spacy, corpus/premises-test.spacy]
+    deps: [training/values/tuned, corpus/values-test.spacy, corpus/premises-test.spacy]
     outputs: [metrics/values.json]
 
   - name: package-values
     help: Replace the shipped `values` and its card.
     script:
       - >-
-        python -m spacy_stance.cli.project package training/values-2/tuned metrics/values.json
+        python -m spacy_stance.cli.project package training/values/tuned metrics/values.json
         assets/cards/values.md spacy_stance/trained/values
-    deps: [training/values-2/tuned, metrics/values.json, assets/cards/values.md]
+    deps: [training/values/tuned, metrics/values.json, assets/cards/values.md]
     outputs: [spacy_stance/trained/values]
 
   - name: wheel

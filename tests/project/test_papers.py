@@ -228,5 +228,5 @@ def test_the_gpu_checks_run_on_the_cpu():
     arguments = ["gpu-checks", "--gpu-id", "-1", "--tiny", "--configs", str(ROOT / "configs")]
     result = CliRunner().invoke(project.app, arguments, catch_exceptions=False)
     assert (result.exit_code, result.output.count("\nok   ")) == (0, 6), result.output
-    timed = [line.split(" | ")[0] for line in result.output.splitlines()[-4:]]
+    timed = [line.split(" | ")[0] for line in result.output.splitlines() if "| " in line][-4:]
     assert timed == ["| accurate", "| fast", "| zero-shot BART-large", "| zero-shot DeBERTa-base"]

@@ -29,6 +29,7 @@ def matrix_rate(precision: str, device: torch.device) -> float:
     """Operations a second in the bare kernel, at best, on a feed-forward layer's shape."""
     rows = torch.randn(batch_tokens(device), _WIDTH, device=device)
     weight = torch.randn(_INNER_WIDTH, _WIDTH, device=device)
+    product: Callable[..., torch.Tensor]
     if precision == "int8":
         product, operands = Int8Matrix(weight).of_bytes, [rows.abs().to(torch.uint8)]
     else:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...scorer import Job
 from .clock import counting_operations, ideal_seconds, seconds
-from .contenders import Contender
+from .contenders import Contender, Run
 
 
 class Rate(NamedTuple):
@@ -28,7 +28,8 @@ def typical(jobs: Sequence[Job], pairs: int) -> Sequence[Job]:
 
 def race(contender: Contender, workloads: Mapping[str, Sequence[Job]]) -> dict[str, Rate]:
     """The contender must be warm. Its batch size is chosen on the first workload of each size."""
-    rates, best = {}, {}
+    rates = {}
+    best: dict[int, Run] = {}
     for name, jobs in workloads.items():
         targets = len(jobs[0].targets)
         if contender.pipe is None:
