@@ -14,6 +14,8 @@ from ....models.int8 import Int8Matrix
 from ....models.lora import FrozenLinear, frozen_layers
 
 _WIDTH, _INNER_WIDTH = 1024, 4096
+# A shared processor has slow spells, and a rate taken in one would flatter our share.
+_REPEATS = 40
 
 
 def seconds(action: Callable[..., Any], *arguments: Any) -> float:
@@ -35,7 +37,8 @@ def matrix_rate(precision: str, device: torch.device) -> float:
     else:
         dtype = getattr(torch, precision)
         product, operands = torch.nn.functional.linear, [rows.to(dtype), weight.to(dtype)]
-    return 2 * rows.numel() * _INNER_WIDTH / min(seconds(product, *operands) for _ in range(6))
+    best = min(seconds(product, *operands) for _ in range(_REPEATS))
+    return 2 * rows.numel() * _INNER_WIDTH / best
 
 
 @contextmanager
