@@ -4,8 +4,8 @@ from spacy_stance.tables.comments import Comment
 from spacy_stance.workflows.analyze import pending_jobs
 
 # Passes a second over 100 words, on two CPU cores, from benchmarks/speed.py.
-_STANCE_RATES = {"fast": 14.0, "accurate": 5.0}
-_VALUES_RATE = 7.0
+_STANCE_RATES = {"fast": 15.0, "accurate": 5.0}
+_VALUES_RATE = 9.0
 _OVERHEAD_WORDS = 20
 
 
