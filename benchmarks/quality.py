@@ -19,6 +19,7 @@ from spacy_stance.pipeline.examples import gold_stances
 from spacy_stance.pipeline.scorers import stance_rows
 from spacy_stance.presets import STANCE_PRESETS
 from spacy_stance.stats import metrics
+from spacy_stance.stats.bootstrap import bootstrap_rows
 from spacy_stance.workflows.project.evaluation import hardware, read_examples
 from spacy_stance.workflows.project.packaging import markdown_table
 
@@ -28,7 +29,6 @@ MEASURES: dict[str, Measure] = {
     "semeval": lambda matrix: float(metrics.class_scores(matrix)[2][:NEUTRAL].mean()),
 }
 THRESHOLDS = 1 / (1 + np.exp(-np.linspace(-10, 6, 65)))
-RESAMPLES = 2000
 
 
 class Sample:
@@ -48,16 +48,13 @@ class Sample:
                 gold.append(STANCES.index(entry["label"]))
         self.gold, self.docs = np.array(gold), np.array(docs)
 
-    def score(self, measure: Measure, predicted: np.ndarray, weights: Any = None) -> float:
-        return measure(metrics.confusion_matrix(self.gold, predicted, len(STANCES), weights))
+    def score(self, measure: Measure, predicted: np.ndarray, rows: Any = slice(None)) -> float:
+        return measure(metrics.confusion_matrix(self.gold[rows], predicted[rows], len(STANCES)))
 
     def with_interval(self, measure: Measure, predicted: np.ndarray) -> str:
         """Whole texts are resampled, since one text's pairs are not independent."""
-        count = self.docs.max() + 1
-        draws = np.random.default_rng(0).multinomial(count, [1 / count] * count, RESAMPLES)
-        scores = [100 * self.score(measure, predicted, draw[self.docs]) for draw in draws]
-        low, high = np.percentile(scores, [2.5, 97.5])
-        return f"{100 * self.score(measure, predicted):.1f} ({low:.1f} to {high:.1f})"
+        score = bootstrap_rows(self.docs, lambda rows: 100 * self.score(measure, predicted, rows))
+        return "{:.1f} ({:.1f} to {:.1f})".format(*score)
 
 
 def preset_labels(preset: str, sample: Sample, kept: Path) -> np.ndarray:

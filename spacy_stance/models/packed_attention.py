@@ -30,9 +30,11 @@ class OneByOne:
         self.query_lengths, self.key_lengths = query_lengths, key_lengths
         self.masks: Sequence[Tensor | None] = masks or [None] * len(query_lengths)
 
+    # On a CPU, attention's backward pass is slower in bfloat16 than in float32.
+    @torch.autocast("cpu", enabled=False)
     def attend(self, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
         def by_sequence(packed: Tensor, lengths: list[int]) -> Sequence[Tensor]:
-            return packed[None].transpose(1, 2).split(lengths, dim=2)
+            return packed.float()[None].transpose(1, 2).split(lengths, dim=2)
 
         read = [
             scaled_dot_product_attention(query, key, value, attn_mask=mask).transpose(1, 2)

@@ -24,3 +24,15 @@ def bootstrap(counts: NDArray, statistic: Callable[[NDArray], list[float]]) -> l
         Interval(float(value), float(low), float(high))
         for value, low, high in zip(statistic(counts), lows, highs, strict=True)
     ]
+
+
+def bootstrap_rows(groups: NDArray, statistic: Callable[[NDArray], float]) -> Interval:
+    """A 95% percentile interval for a statistic of row numbers.
+
+    Rows with the same number in `groups`, such as one text's targets, are drawn together.
+    """
+    rows, members = np.arange(len(groups)), np.unique(groups, return_inverse=True)[1]
+    count = members.max() + 1
+    draws = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), _RESAMPLES)
+    values = [statistic(rows.repeat(draw[members])) for draw in draws]
+    return Interval(statistic(rows), *map(float, np.percentile(values, [2.5, 97.5])))

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_stance.stats.bootstrap import bootstrap
+from spacy_stance.stats.bootstrap import bootstrap, bootstrap_rows
 from spacy_stance.stats.prevalence import corrected_shares, draw_order, inclusion_probabilities
 
 simulate = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "coverage.py"))["simulate"]
@@ -62,3 +62,13 @@ def test_bootstrap_matches_the_binomial_interval():
     [accuracy] = bootstrap(np.array([[400, 100], [100, 400]]), lambda m: [m.trace() / m.sum()])
     margin = 1.96 * np.sqrt(0.8 * 0.2 / 1000)
     assert accuracy == pytest.approx((0.8, 0.8 - margin, 0.8 + margin), abs=0.004)
+
+
+def test_copies_of_a_row_do_not_narrow_its_groups_interval():
+    hits = (np.arange(400) % 2).repeat(9)
+    grouped, apart = (
+        bootstrap_rows(groups, lambda rows: hits[rows].mean())
+        for groups in (np.arange(400).repeat(9), np.arange(3600))
+    )
+    assert grouped == pytest.approx((0.5, 0.5 - 0.98 / 20, 0.5 + 0.98 / 20), abs=0.006)
+    assert apart == pytest.approx((0.5, 0.5 - 0.98 / 60, 0.5 + 0.98 / 60), abs=0.002)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
 
+import numpy as np
 import spacy
 import srsly
 import torch
@@ -15,6 +16,8 @@ from spacy.training import Example
 from ...corpora.records import by_text, to_docs
 from ...corpora.stance_sets import read_behaviour
 from ...errors import InputError
+from ...labels import STANCES
+from ...pipeline.examples import gold_stances
 from ...pipeline.network_pipe import NetworkPipe
 from ...pipeline.readers import create_reader, with_inputs
 from ...pipeline.scorers import stance_rows
@@ -58,22 +61,37 @@ def only_pipe(nlp: Language) -> NetworkPipe:
     return pipes[0]
 
 
+def corpus_scores(nlp: Language, corpus: str) -> dict[str, Any]:
+    """The scores of `spacy evaluate`, in one pass, with each pair's label for intervals."""
+    pipe, examples = only_pipe(nlp), read_examples(nlp, corpus)
+    for example, doc in zip(examples, nlp.pipe(eg.predicted for eg in examples), strict=True):
+        example.predicted = doc
+    scores = {**pipe.score(examples), "rows": len(examples), "sample": "@" in Path(corpus).name}
+    if isinstance(pipe, StancePipe):
+        gold, probabilities, _ = stance_rows(examples)
+        scores.update(rows=len(gold), predicted=probabilities.argmax(axis=1).tolist())
+    return scores
+
+
+def gold_labels(corpus: str) -> tuple[np.ndarray, np.ndarray]:
+    """Per pair, in the order of `corpus_scores`: its gold label's index, and its text's number."""
+    references = [example.reference for example in read_examples(spacy.blank("en"), corpus)]
+    pairs = [
+        (STANCES.index(entry["label"]), doc.text)
+        for doc in references
+        if doc.text.strip()
+        for entry in gold_stances(doc, "stance").values()
+    ]
+    labels, texts = zip(*pairs, strict=True)
+    return np.array(labels), np.unique(texts, return_inverse=True)[1]
+
+
 def evaluate(
     model: Path, corpora: Sequence[str], output: Path, precision: str = "float32"
 ) -> dict[str, Any]:
-    """The scores of `spacy evaluate`, in one pass, with each pair's label for intervals."""
     nlp = load_in(model, precision)
     pipe = only_pipe(nlp)
-    results = {}
-    for corpus in corpora:
-        examples = read_examples(nlp, corpus)
-        for example, doc in zip(examples, nlp.pipe(eg.predicted for eg in examples), strict=True):
-            example.predicted = doc
-        scores = {**pipe.score(examples), "rows": len(examples), "sample": "@" in Path(corpus).name}
-        if isinstance(pipe, StancePipe):
-            gold, probabilities, _ = stance_rows(examples)
-            scores.update(rows=len(gold), predicted=probabilities.argmax(axis=1).tolist())
-        results[Path(corpus).stem] = scores
+    results = {Path(corpus).stem: corpus_scores(nlp, corpus) for corpus in corpora}
     report = {
         "kind": pipe.shim.kind,
         "model": pipe.fingerprint,

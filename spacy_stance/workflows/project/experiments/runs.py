@@ -11,7 +11,9 @@ from spacy.util import load_config
 from thinc.api import Config
 
 from ....errors import InputError
-from ..evaluation import read_examples
+from ..evaluation import corpus_scores
+
+_FINISHED = "finished.json"
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Series:
     def train(self, config: str, name: str, overrides: dict[str, Any], keep: str = "best") -> Path:
         """The folder of the trained pipeline. A finished run is not trained again."""
         folder, path = self.output / name, self.configs / f"{config}.cfg"
-        state, record = folder / "state.safetensors", folder / "finished.json"
+        state, record = folder / "state.safetensors", folder / _FINISHED
         overrides = {"paths.state": str(state), **overrides, **self.changes}
         settings = json.loads(json.dumps(load_config(path, overrides)))
         if not record.exists():
@@ -44,12 +46,15 @@ class Series:
             raise InputError(f"{folder} was trained with other settings. Choose another output.")
         return folder / f"model-{keep}"
 
+    def finished(self, name: str) -> bool:
+        return (self.output / name / _FINISHED).exists()
+
     def scores(self, model: Path, corpus: str) -> dict[str, Any]:
         """Kept beside the model, so that a test set is scored once."""
         record = self.record(model, "scores", corpus)
-        if not record.exists():
-            nlp = spacy.load(model)
-            scores = nlp.evaluate(read_examples(nlp, self.scored_part(corpus)))
+        # A record without "rows" is of a release that kept no predictions.
+        if not record.exists() or "rows" not in json.loads(record.read_bytes()):
+            scores = corpus_scores(spacy.load(model), self.scored_part(corpus))
             record.write_text(json.dumps(scores), encoding="utf-8")
         return json.loads(record.read_bytes())
 

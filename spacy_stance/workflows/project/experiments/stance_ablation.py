@@ -6,11 +6,20 @@ from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
 
+import numpy as np
+
+from ....labels import STANCES
+from ....stats.bootstrap import bootstrap_rows
+from ....stats.metrics import confusion_matrix, macro_f1
+from ..evaluation import gold_labels
 from ..packaging import markdown_table
 from .runs import Series
 
 VARIANTS = ("classifier", "template", "target-prediction", "unlikelihood", "knowledge")
-_HEADER = ("Variant", "Dev P", "Dev R", "Dev F1", "Test zero-shot", "Test few-shot", "Test overall")
+_HEADER = (
+    *("Variant", "Dev P", "Dev R", "Dev F1", "Test zero-shot", "Test few-shot", "Test overall"),
+    "Test gain on the row above (95%)",
+)
 
 
 def variant_overrides(variant: str, knowledge: dict[str, Any]) -> dict[str, Any]:
@@ -32,8 +41,7 @@ def run_ablation(
     knowledge: dict[str, Any],
     classifier_base: str,
 ) -> str:
-    """A table of the mean and, with several seeds, the standard deviation."""
-    rows = []
+    """Trains `variants`. The table also has those that an earlier call finished."""
     for variant in variants:
         own, config = series, "stance"
         if variant == "classifier":
@@ -44,12 +52,38 @@ def run_ablation(
             "paths.dev": series.corpus_file("vast-dev"),
             **variant_overrides(variant, knowledge),
         }
-        models = (
-            own.train(config, f"{variant}-{s}", {**overrides, "system.seed": s}) for s in seeds
-        )
-        by_seed = [_figures(series, model) for model in models]
-        rows.append([variant, *map(_spread, zip(*by_seed, strict=True))])
+        for seed in seeds:
+            own.train(config, f"{variant}-{seed}", {**overrides, "system.seed": seed})
+    return _table(series, seeds)
+
+
+def _table(series: Series, seeds: Sequence[int]) -> str:
+    """The mean and, with several seeds, the standard deviation."""
+    rows: list[list[str]] = []
+    above: list[Path] = []
+    for variant in VARIANTS:
+        names = [f"{variant}-{seed}" for seed in seeds]
+        if all(map(series.finished, names)):
+            models = [series.output / name / "model-best" for name in names]
+            by_seed = [_figures(series, model) for model in models]
+            gain = _gain(series, models, above) if above else ""
+            rows.append([variant, *map(_spread, zip(*by_seed, strict=True)), gain])
+            above = models
     return markdown_table(_HEADER, rows)
+
+
+def _gain(series: Series, models: Sequence[Path], others: Sequence[Path]) -> str:
+    gold, texts = gold_labels(series.scored_part("vast-test"))
+    ours, theirs = (
+        np.array([series.scores(model, "vast-test")["predicted"] for model in own])
+        for own in (models, others)
+    )
+
+    def score(by_seed: np.ndarray, rows: np.ndarray) -> float:
+        return mean(macro_f1(confusion_matrix(gold[rows], p[rows], len(STANCES))) for p in by_seed)
+
+    gain = bootstrap_rows(texts, lambda rows: 100 * (score(ours, rows) - score(theirs, rows)))
+    return "{:+.1f} ({:+.1f} to {:+.1f})".format(*gain)
 
 
 def _figures(series: Series, model: Path) -> list[float]:

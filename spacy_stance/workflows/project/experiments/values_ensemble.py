@@ -13,6 +13,7 @@ from spacy.training import Example
 
 from ....models.voting import vote_margin
 from ....pipeline import extensions
+from ....stats.bootstrap import bootstrap_rows
 from ....stats.metrics import label_scores, multilabel_scores
 from ..evaluation import read_examples
 from ..packaging import markdown_table
@@ -20,6 +21,8 @@ from .runs import Series
 from .value_models import all_label_settings, folder_name, table_6, train_value_model
 
 _SAMPLINGS = ("all", "down")
+_COMPARISONS = (("vote", "no-sampling"), ("no-sampling", "multi-label"))
+_GAIN = "Gain in official F1 (95%)"
 
 
 def predictions(model: Path, corpus: str, labels: Sequence[str]) -> np.ndarray:
@@ -66,7 +69,7 @@ def one_versus_all(
 
 
 def run_ensemble(series: Series, labels: Sequence[str], corpus: str) -> str:
-    """Writes a run file per system, and returns their per-category table."""
+    """Writes a run file per system, and returns their per-category table and differences."""
     (plain, plain_f1), (down, down_f1) = (
         one_versus_all(series, labels, corpus, s) for s in _SAMPLINGS
     )
@@ -83,7 +86,21 @@ def run_ensemble(series: Series, labels: Sequence[str], corpus: str) -> str:
     examples = read_examples(spacy.blank("en"), series.scored_part(corpus))
     for name, table in systems.items():
         write_run_file(series.output / f"{corpus}-{name}.tsv", examples, labels, table)
-    return category_table(_gold(examples, labels), labels, systems)
+    gold = _gold(examples, labels)
+    gains = [
+        [f"{ours} over {theirs}", _gain(gold, systems[ours], systems[theirs])]
+        for ours, theirs in _COMPARISONS
+    ]
+    comparisons = markdown_table(["Comparison", _GAIN], gains)
+    return f"{category_table(gold, labels, systems)}\n\n{comparisons}"
+
+
+def _gain(gold: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> str:
+    def score(table: np.ndarray, rows: np.ndarray) -> float:
+        return multilabel_scores(gold[rows], table[rows])["official_f1"]
+
+    gain = bootstrap_rows(np.arange(len(gold)), lambda r: score(ours, r) - score(theirs, r))
+    return "{:+.3f} ({:+.3f} to {:+.3f})".format(*gain)
 
 
 def _with_encoder(series: Series, encoder: str) -> Series:
@@ -101,12 +118,14 @@ def compare_encoders(series: Series, encoders: Sequence[str], labels: Sequence[s
     gold = _gold(read_examples(spacy.blank("en"), series.scored_part(corpus)), labels)
     for encoder in encoders:
         own = _with_encoder(series, encoder)
-        for adapted in (False, True):
-            scores = multilabel_scores(gold, one_versus_all(own, labels, corpus, "all", adapted)[0])
-            rows.append(
-                [encoder, "yes" if adapted else "no", scores["official_f1"], scores["mean_f1"]]
-            )
-    return markdown_table(["Encoder", "Task-adapted", "Official F1", "Mean of F1s"], rows)
+        plain, adapted = (one_versus_all(own, labels, corpus, "all", a)[0] for a in (False, True))
+        for answer, table, gain in (
+            ("no", plain, ""),
+            ("yes", adapted, _gain(gold, adapted, plain)),
+        ):
+            scores = multilabel_scores(gold, table)
+            rows.append([encoder, answer, scores["official_f1"], scores["mean_f1"], gain])
+    return markdown_table(["Encoder", "Task-adapted", "Official F1", "Mean of F1s", _GAIN], rows)
 
 
 def category_table(gold: np.ndarray, labels: Sequence[str], systems: dict[str, np.ndarray]) -> str:
