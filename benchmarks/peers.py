@@ -24,13 +24,17 @@ PROMPTS = (
 class Peer:
     """Peers are slow, so their answers are kept: a later, larger run pays only for new rows."""
 
-    def __init__(self, name: str, kept: Path) -> None:
+    def __init__(self, name: str, kept: Path, bfloat16: bool = False) -> None:
         kept.mkdir(exist_ok=True)
-        self.name, self._kept = name, str(kept / "peers")
+        self.name, self._bfloat16 = name, bfloat16
+        self._kept = str(kept / ("peers-bfloat16" if bfloat16 else "peers"))
 
     @cached_property
     def _pipeline(self) -> Any:
-        return load_zero_shot(self.name, torch.device("cpu"))
+        pipeline = load_zero_shot(self.name, torch.device("cpu"))
+        if self._bfloat16:
+            pipeline.model.bfloat16()
+        return pipeline
 
     def scores(self, prompt: Prompt, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         """Per (text, target), each hypothesis' own probability."""

@@ -103,6 +103,7 @@ def main(
     preset: Annotated[list[str] | None, typer.Option()] = None,
     corpus: Path = Path("corpus"),
     kept: Path = Path("metrics"),
+    bfloat16: Annotated[bool, typer.Option(help="For the peers, on a CPU that has it.")] = False,
 ) -> None:
     tests, devs = (
         {n: Sample(corpus / f"{n}-{split}.spacy", c) for n, c in zip(MEASURES, counts, strict=True)}
@@ -113,7 +114,7 @@ def main(
         for system in preset or STANCE_PRESETS
     }
     for system in peer or PEERS:
-        labels[system] = peer_labels(Peer(system, kept), devs, tests)
+        labels[system] = peer_labels(Peer(system, kept, bfloat16), devs, tests)
     table = [
         [
             system,

@@ -1,5 +1,5 @@
 # Texts of each kind in the stance training mixtures. VAST has 1,845 training comments.
-# Each preset is trained in two rounds; NAME-2 is the second.
+# Each preset is trained in three rounds: NAME, NAME-2 and NAME-3.
 fast:
   vast: 5535
   arc: 0
@@ -26,7 +26,21 @@ fast-2:
   bare: 110
   max_targets: 24
   fresh_off_topic: true
+  written_files: &second [camps, claims, consultations, contrasts, posts, worldviews]
   seed: 1
+fast-3:
+  vast: 1845
+  arc: 0
+  ibm: 800
+  perspectrum: 700
+  wikipedia: 100
+  written: 3350
+  joined: 200
+  buried: 70
+  bare: 80
+  max_targets: 24
+  fresh_off_topic: true
+  seed: 2
 accurate:
   vast: 1845
   arc: 0
@@ -54,7 +68,23 @@ accurate-2:
   max_targets: 2
   max_short_targets: 3
   fresh_off_topic: false
+  written_files: *second
   seed: 1
+accurate-3:
+  vast: 1845
+  arc: 0
+  ibm: 300
+  perspectrum: 300
+  wikipedia: 50
+  written: 2000
+  joined: 80
+  buried: 80
+  bare: 30
+  max_targets: 3
+  fresh_off_topic: false
+  written_files: [consultations, elections, hearings, movements, opposites, policies]
+  off_topic_share: 0.15
+  seed: 2
 smoke:
   vast: 96
   arc: 8

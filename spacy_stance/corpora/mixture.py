@@ -43,6 +43,8 @@ class Recipe:
     max_short_targets: int = 0
     # Patterns for the files of model-labelled texts to use.
     written_files: Sequence[str] = ("*",)
+    # The share of short texts that get an unrelated target.
+    off_topic_share: float = 0.5
 
 
 class Sources(NamedTuple):
@@ -105,7 +107,10 @@ class Mixer:
             "joined": [self._joined(written) for _ in range(recipe.joined)],
             "buried": [self._buried(written) for _ in range(recipe.buried)],
             **{
-                kind: [self._with_off_topic(one, targets, self.rng.random() < 0.5) for one in own]
+                kind: [
+                    self._with_off_topic(one, targets, self.rng.random() < recipe.off_topic_share)
+                    for one in own
+                ]
                 for kind, own in short.items()
             },
             "bare": [self._bare(row) for row in self._draw(replies, recipe.bare)],
