@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Literal, get_args
 
+from .errors import InputError
+
 TRAINED = Path(__file__).parent / "trained"
 STANCE_PRESETS = ("accurate", "fast")
 DEFAULT_PRESET = "accurate"
@@ -12,3 +14,8 @@ VALUES_PRESET = "values"
 
 Precision = Literal["auto", "float32", "bfloat16", "int8"]
 PRECISIONS: tuple[str, ...] = get_args(Precision)
+
+
+def check_precision(name: str) -> None:
+    if name not in PRECISIONS:
+        raise InputError(f"There is no precision {name!r}. Choose from: {', '.join(PRECISIONS)}.")

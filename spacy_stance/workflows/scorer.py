@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from spacy_stance.errors import InputError
 from spacy_stance.labels import STANCES
-from spacy_stance.presets import DEFAULT_PRESET, PRECISIONS, STANCE_PRESETS
+from spacy_stance.presets import DEFAULT_PRESET, STANCE_PRESETS, check_precision
 from spacy_stance.tables.cleaning import text_id
 
 if TYPE_CHECKING:
@@ -41,9 +41,8 @@ class ModelChoice:
         if self.preset is not None and self.preset not in STANCE_PRESETS:
             names = ", ".join(STANCE_PRESETS)
             raise InputError(f"There is no preset {self.preset!r}. The presets: {names}.")
-        if self.precision is not None and self.precision not in PRECISIONS:
-            names = ", ".join(PRECISIONS)
-            raise InputError(f"There is no precision {self.precision!r}. Choose from: {names}.")
+        if self.precision is not None:
+            check_precision(self.precision)
         if self.folder is not None and not (self.folder / "config.cfg").is_file():
             raise InputError(f"{self.folder} is not a saved spaCy pipeline: it has no config.cfg.")
 

@@ -22,7 +22,7 @@ from ...pipeline.network_pipe import NetworkPipe
 from ...pipeline.readers import create_reader, with_inputs
 from ...pipeline.scorers import stance_rows
 from ...pipeline.stance import StancePipe
-from ...presets import PRECISIONS, Precision
+from ...presets import Precision, check_precision
 
 
 def hardware() -> str:
@@ -45,8 +45,7 @@ def read_examples(nlp: Language, corpus: str) -> list[Example]:
 
 def load_in(model: Path, precision: str) -> Language:
     """The precision holds for this process only: it is not saved with the pipeline."""
-    if precision not in PRECISIONS:
-        raise InputError(f"Unknown precision {precision!r}. Choose from {PRECISIONS}.")
+    check_precision(precision)
     nlp = spacy.load(model)
     for _, pipe in nlp.pipeline:
         if isinstance(pipe, NetworkPipe):
