@@ -56,6 +56,14 @@ class Sample:
         score = bootstrap_rows(self.docs, lambda rows: 100 * self.score(measure, predicted, rows))
         return "{:.1f} ({:.1f} to {:.1f})".format(*score)
 
+    def lead(self, measure: Measure, predicted: np.ndarray, rival: np.ndarray) -> str:
+        """Paired: two scores' intervals can overlap although one is surely higher."""
+
+        def difference(rows: np.ndarray) -> float:
+            return 100 * (self.score(measure, predicted, rows) - self.score(measure, rival, rows))
+
+        return "{:+.1f} ({:+.1f} to {:+.1f})".format(*bootstrap_rows(self.docs, difference))
+
 
 def preset_labels(preset: str, sample: Sample, kept: Path) -> np.ndarray:
     """Taken from the project's evaluation where that scored these very weights."""
@@ -86,12 +94,14 @@ def best_setting(peer: Peer, name: str, dev: Sample) -> tuple[Prompt, float]:
     return prompt, threshold
 
 
-def peer_labels(peer: Peer, devs: dict[str, Sample], tests: dict[str, Sample]) -> list[np.ndarray]:
+def peer_labels(
+    peer: Peer, devs: dict[str, Sample], tests: dict[str, Sample]
+) -> dict[str, np.ndarray]:
     settings = {name: best_setting(peer, name, dev) for name, dev in devs.items()}
-    return [
-        decided(peer.scores(prompt, tests[name].pairs), threshold)
+    return {
+        name: decided(peer.scores(prompt, tests[name].pairs), threshold)
         for name, (prompt, threshold) in settings.items()
-    ]
+    }
 
 
 def main(
@@ -110,17 +120,22 @@ def main(
         for split, counts in (("test", rows), ("dev", dev_rows))
     )
     labels = {
-        system: [preset_labels(system, test, kept / f"{system}.json") for test in tests.values()]
+        system: {n: preset_labels(system, tests[n], kept / f"{system}.json") for n in tests}
         for system in preset or STANCE_PRESETS
     }
     for system in peer or PEERS:
         labels[system] = peer_labels(Peer(system, kept, bfloat16), devs, tests)
     table = [
-        [
-            system,
-            *(tests[n].with_interval(MEASURES[n], p) for n, p in zip(MEASURES, own, strict=True)),
-        ]
+        [system, *(tests[name].with_interval(MEASURES[name], own[name]) for name in tests)]
         for system, own in labels.items()
+    ]
+    first = next(iter(labels))
+    table += [
+        [
+            f"{first} less {rival}",
+            *(tests[n].lead(MEASURES[n], labels[first][n], labels[rival][n]) for n in tests),
+        ]
+        for rival in peer or PEERS
     ]
     header = ["Model", *(f"{name}, {len(test.gold)} pairs" for name, test in tests.items())]
     print(markdown_table(header, table), hardware(), sep="\n\n")
