@@ -10,6 +10,8 @@ vars:
   # For tuning and scoring. On the x86 CPU that made the shipped models, auto is int8.
   precision: auto
   accurate_precision: auto
+  # For the last round. The shipped models were trained in int8.
+  training_precision: auto
   smoke_steps: 80
   seeds: 5
   encoders: --encoder FacebookAI/roberta-base --encoder google-bert/bert-base-uncased
@@ -24,7 +26,7 @@ vars:
     --label Achievement --label 'Security: personal' --label 'Universalism: concern'
     --components.values.model.lora_rank 16 --components.values.model.first_adapted_layer 8
     --components.values.precision auto --corpora.train.limit 640 --corpora.dev.limit 1
-    --paper.epochs 1 --paper.adaptation.epochs 1 --training.batcher.size 16
+    --paper.epochs 1 --training.batcher.size 16
     --training.accumulate_gradient 1 --training.dropout 0.0
     --training.optimizer.learn_rate.initial_rate 0.002
     --training.optimizer.learn_rate.warmup_steps 4
@@ -38,6 +40,7 @@ workflows:
     - mix-accurate
     - train-accurate
     - retrain-accurate
+    - refine-accurate
     - tune-accurate
     - evaluate-accurate
     - package-accurate
@@ -49,6 +52,7 @@ workflows:
     - evaluate-fast
     - package-fast
     - train-values
+    - retrain-values
     - tune-values
     - evaluate-values
     - package-values
@@ -118,12 +122,16 @@ commands:
     outputs: [training/fast/model-last]
 
   - name: teach-fast
-    help: Have `accurate` label single sentences of the mixture.
+    help: Have the second round of `accurate` label single sentences of the mixture.
     script:
+      - >-
+        python -m spacy_stance.cli.project tune training/accurate-2/model-last training/accurate-2/tuned
+        corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy corpus/short-dev.spacy@150
+        --precision ${vars.accurate_precision} --half --gpu-id ${vars.gpu_id}
       - >-
         python -m spacy_stance.cli.project teach training/accurate-2/tuned corpus/fast-2/mixture.spacy
         corpus/fast-2/taught.spacy --pairs 2400 --gpu-id ${vars.gpu_id}
-    deps: [training/accurate-2/tuned, corpus/fast-2/mixture.spacy]
+    deps: [training/accurate-2/model-last, corpus/fast-2/mixture.spacy]
     outputs: [corpus/fast-2/taught.spacy]
 
   - name: retrain-fast
@@ -173,8 +181,9 @@ commands:
     script:
       - python -m spacy_stance.cli.project mix accurate corpus/accurate-train.spacy
       - python -m spacy_stance.cli.project mix accurate-2 corpus/accurate-2-train.spacy
+      - python -m spacy_stance.cli.project mix accurate-3 corpus/accurate-3-train.spacy
     deps: [assets/data, assets/written, configs/mixtures.yml]
-    outputs: [corpus/accurate-train.spacy, corpus/accurate-2-train.spacy]
+    outputs: [corpus/accurate-train.spacy, corpus/accurate-2-train.spacy, corpus/accurate-3-train.spacy]
 
   - name: train-accurate
     help: Train `accurate`. Run it again to resume.
@@ -197,33 +206,48 @@ commands:
     deps: [configs/stance-accurate.cfg, corpus/accurate-2-train.spacy, training/accurate/model-last]
     outputs: [training/accurate-2/model-last]
 
+  - name: refine-accurate
+    help: The third round of `accurate`, with more posts that imply their side. Run it again to resume.
+    script:
+      - >-
+        python -m spacy train configs/stance-accurate.cfg --output training/accurate-3 --gpu-id ${vars.gpu_id}
+        --paths.train corpus/accurate-3-train.spacy --paths.state training/accurate-3/state.safetensors
+        --initialize.components.stance.weights_from training/accurate-2/model-last/stance
+        --system.seed 2 --training.max_steps 780 --training.eval_frequency 780
+        --training.batcher.size 6 --training.optimizer.learn_rate.initial_rate 0.0003
+        --components.stance.training_precision ${vars.training_precision}
+        --components.stance.model.first_adapted_encoder_layer 6
+        --components.stance.model.stance_input "The author supports {target}."
+    deps: [configs/stance-accurate.cfg, corpus/accurate-3-train.spacy, training/accurate-2/model-last]
+    outputs: [training/accurate-3/model-last]
+
   - name: tune-accurate
     help: Fit the calibration of `accurate` on dev data.
     script:
       - >-
-        python -m spacy_stance.cli.project tune training/accurate-2/model-last training/accurate-2/tuned
+        python -m spacy_stance.cli.project tune training/accurate-3/model-last training/accurate-3/tuned
         corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy corpus/short-dev.spacy@150
         --precision ${vars.accurate_precision} --half --gpu-id ${vars.gpu_id}
-    deps: [training/accurate-2/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy]
-    outputs: [training/accurate-2/tuned]
+    deps: [training/accurate-3/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy]
+    outputs: [training/accurate-3/tuned]
 
   - name: evaluate-accurate
     help: Score `accurate` on the test sets.
     script:
       - >-
-        python -m spacy_stance.cli.project evaluate training/accurate-2/tuned metrics/accurate.json
+        python -m spacy_stance.cli.project evaluate training/accurate-3/tuned metrics/accurate.json
         corpus/vast-test.spacy corpus/semeval-test.spacy
         --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
-    deps: [training/accurate-2/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
+    deps: [training/accurate-3/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
     outputs: [metrics/accurate.json]
 
   - name: package-accurate
     help: Replace the shipped `accurate` and its card.
     script:
       - >-
-        python -m spacy_stance.cli.project package training/accurate-2/tuned metrics/accurate.json
+        python -m spacy_stance.cli.project package training/accurate-3/tuned metrics/accurate.json
         assets/cards/accurate.md spacy_stance/trained/accurate
-    deps: [training/accurate-2/tuned, metrics/accurate.json, assets/cards/accurate.md]
+    deps: [training/accurate-3/tuned, metrics/accurate.json, assets/cards/accurate.md]
     outputs: [spacy_stance/trained/accurate]
 
   - name: train-values
@@ -233,33 +257,48 @@ commands:
     deps: [configs/values.cfg, corpus/values-train.spacy]
     outputs: [training/values/model-last]
 
+  - name: retrain-values
+    help: The second round of `values`, with every layer adapted. Run it again to resume.
+    script:
+      - >-
+        python -m spacy train configs/values.cfg --output training/values-2 --gpu-id ${vars.gpu_id}
+        --paths.state training/values-2/state.safetensors
+        --initialize.components.values.weights_from training/values/model-last/values
+        --system.seed 1 --training.max_steps 260 --training.eval_frequency 260 --corpora.dev.limit 4
+        --training.batcher.size 24 --training.optimizer.learn_rate.initial_rate 0.0006
+        --training.optimizer.learn_rate.warmup_steps 20
+        --components.values.training_precision ${vars.training_precision}
+        --components.values.adaptation_steps 0 --components.values.model.first_adapted_layer 0
+    deps: [configs/values.cfg, corpus/values-train.spacy, training/values/model-last]
+    outputs: [training/values-2/model-last]
+
   - name: tune-values
     help: Fit the thresholds and calibration of `values` on dev data.
     script:
       - >-
-        python -m spacy_stance.cli.project tune training/values/model-last training/values/tuned
+        python -m spacy_stance.cli.project tune training/values-2/model-last training/values-2/tuned
         corpus/values-dev.spacy
         --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
-    deps: [training/values/model-last, corpus/values-dev.spacy]
-    outputs: [training/values/tuned]
+    deps: [training/values-2/model-last, corpus/values-dev.spacy]
+    outputs: [training/values-2/tuned]
 
   - name: evaluate-values
     help: Score `values` on the test sets.
     script:
       - >-
-        python -m spacy_stance.cli.project evaluate training/values/tuned metrics/values.json
+        python -m spacy_stance.cli.project evaluate training/values-2/tuned metrics/values.json
         corpus/values-test.spacy corpus/premises-test.spacy
         --precision ${vars.precision} --gpu-id ${vars.gpu_id}
-    deps: [training/values/tuned, corpus/values-test.spacy, corpus/premises-test.spacy]
+    deps: [training/values-2/tuned, corpus/values-test.spacy, corpus/premises-test.spacy]
     outputs: [metrics/values.json]
 
   - name: package-values
     help: Replace the shipped `values` and its card.
     script:
       - >-
-        python -m spacy_stance.cli.project package training/values/tuned metrics/values.json
+        python -m spacy_stance.cli.project package training/values-2/tuned metrics/values.json
         assets/cards/values.md spacy_stance/trained/values
-    deps: [training/values/tuned, metrics/values.json, assets/cards/values.md]
+    deps: [training/values-2/tuned, metrics/values.json, assets/cards/values.md]
     outputs: [spacy_stance/trained/values]
 
   - name: wheel
@@ -324,9 +363,11 @@ commands:
       - >-
         ${vars.small} --scored-docs 200 ensemble --on paper-values-validation ${vars.small_values}
         --training.score_weights '{"values_official_f": 0.0}'
+        --paper.adaptation '{"epochs": 1, "learning_rate": 0.002, "batch_size": 16}'
       - >-
         ${vars.small} --scored-docs 200 encoders --encoder FacebookAI/roberta-base ${vars.small_values}
         --training.score_weights '{"values_official_f": 0.0}'
+        --paper.adaptation '{"epochs": 1, "learning_rate": 0.002, "batch_size": 16}'
 
   - name: smoke-convert
     help: Invent data and tiny base models, and convert the data.

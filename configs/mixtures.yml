@@ -1,5 +1,5 @@
 # Texts of each kind in the stance training mixtures. VAST has 1,845 training comments.
-# Each preset is trained in three rounds: NAME, NAME-2 and NAME-3.
+# NAME-2 and NAME-3 are a preset's later rounds.
 fast:
   vast: 5535
   arc: 0
@@ -28,19 +28,6 @@ fast-2:
   fresh_off_topic: true
   written_files: &second [camps, claims, consultations, contrasts, posts, worldviews]
   seed: 1
-fast-3:
-  vast: 1845
-  arc: 0
-  ibm: 800
-  perspectrum: 700
-  wikipedia: 100
-  written: 3350
-  joined: 200
-  buried: 70
-  bare: 80
-  max_targets: 24
-  fresh_off_topic: true
-  seed: 2
 accurate:
   vast: 1845
   arc: 0
