@@ -32,7 +32,7 @@ def plot_representations(models: Sequence[Path], corpus: str, output: Path) -> N
     figure = Figure(figsize=(4.5 * len(models), 4.5), layout="constrained")
     for model, axes in zip(models, figure.subplots(1, len(models), squeeze=False)[0], strict=True):
         vectors, labels = label_vectors(model, corpus)
-        points = TSNE(perplexity=min(30, len(labels) / 4), random_state=0).fit_transform(vectors)
+        points = TSNE(perplexity=min(50, len(labels) / 4), random_state=0).fit_transform(vectors)
         for stance in STANCES:
             colour, marker = _STYLES[stance]
             x, y = points[labels == stance].T
