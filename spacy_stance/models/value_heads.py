@@ -54,10 +54,11 @@ class Voter(nn.Module):
         return (torch.rand_like(gold) < rarer_rate / class_rate) * 0.5 / rarer_rate
 
     def loss(self, logits: Tensor, gold: Tensor) -> Tensor:
-        """Summed over examples, averaged over labels. NaN in `gold` means unknown."""
-        known = gold.nan_to_num()
-        weights = self.example_weights(known) * ~gold.isnan()
-        losses = nn.functional.binary_cross_entropy_with_logits(
-            logits.float(), known, weights, reduction="none"
-        )
-        return losses.mean(dim=1).sum()
+        """Summed over examples, averaged over labels. NaN in `gold` means unknown.
+
+        A soft label is part yes and part no, and each part has its own class's weight.
+        """
+        yes = (gold * self.example_weights(torch.ones_like(gold))).nan_to_num()
+        no = ((1 - gold) * self.example_weights(torch.zeros_like(gold))).nan_to_num()
+        log_sigmoid, logits = nn.functional.logsigmoid, logits.float()
+        return -(yes * log_sigmoid(logits) + no * log_sigmoid(-logits)).mean(dim=1).sum()

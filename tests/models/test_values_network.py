@@ -90,6 +90,15 @@ def test_weighting_gives_both_classes_half_of_the_loss():
     assert weights.flatten().tolist() == pytest.approx([2, 2 / 3, 2 / 3, 2 / 3])
 
 
+@pytest.mark.parametrize("sampling", ["all", "down", "weighted"])
+def test_a_soft_label_costs_what_its_share_of_hard_labels_would(sampling):
+    torch.manual_seed(0)
+    voter, logits = Voter(4, torch.tensor([0.1]), "mean", sampling), torch.ones(20_000, 1)
+    hard = (torch.arange(20_000) < 6000).float()[:, None]
+    soft_loss = voter.loss(logits, torch.full_like(hard, 0.3))
+    assert float(soft_loss) == pytest.approx(float(voter.loss(logits, hard)), rel=0.05)
+
+
 def test_an_unknown_gold_label_adds_no_loss():
     voter = Voter(4, torch.tensor([0.5, 0.5]), "mean", "all")
     loss = voter.loss(torch.tensor([[0.0, 9.0]]), torch.tensor([[1.0, torch.nan]]))
