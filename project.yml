@@ -268,12 +268,12 @@ commands:
         --paths.state training/values-teacher/state.safetensors
         --components.values.model.base FacebookAI/roberta-large
         --components.values.model.revision 722cf37b1afa9454edce342e7895e588b6ff1d59
-        --components.values.model.first_adapted_layer 8
+        --components.values.model.first_adapted_layer 12
         --components.values.model.voters '[{"pooling": "attention", "sampling": "all"}]'
         --components.values.adaptation_steps 0 --components.values.conclusion_dropout 0.2
         --components.values.training_precision ${vars.training_precision}
-        --training.max_steps 1200 --training.eval_frequency 1200 --corpora.dev.limit 4
-        --training.optimizer.learn_rate.initial_rate 0.0006
+        --training.max_steps 460 --training.eval_frequency 460 --corpora.dev.limit 4
+        --training.batcher.size 32 --training.optimizer.learn_rate.warmup_steps 30
     deps: [configs/values.cfg, corpus/values-train.spacy]
     outputs: [training/values-teacher/model-last]
 
@@ -294,8 +294,8 @@ commands:
         python -m spacy train configs/values.cfg --output training/values-2 --gpu-id ${vars.gpu_id}
         --paths.train corpus/values-2-train.spacy --paths.state training/values-2/state.safetensors
         --initialize.components.values.weights_from training/values/model-last/values
-        --system.seed 1 --training.max_steps 1400 --training.eval_frequency 1400 --corpora.dev.limit 4
-        --training.batcher.size 24 --training.optimizer.learn_rate.initial_rate 0.0006
+        --system.seed 1 --training.max_steps 400 --training.eval_frequency 400 --corpora.dev.limit 4
+        --training.batcher.size 48 --training.optimizer.learn_rate.initial_rate 0.0008
         --training.optimizer.learn_rate.warmup_steps 20
         --components.values.training_precision ${vars.training_precision}
         --components.values.adaptation_steps 0 --components.values.model.first_adapted_layer 0

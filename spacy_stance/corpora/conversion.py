@@ -21,7 +21,7 @@ _ARGUMENT_DEV_ROWS = 100
 # The share of ValueEval's validation arguments that is kept out of training, for thresholds.
 _VALUES_DEV_SHARE = 0.4
 # Arguments per set that a teacher labels with values. IBM-ArgQ has far more, but on few motions.
-_UNLABELLED_ARGUMENTS = 7000
+_UNLABELLED_ARGUMENTS = 5000
 
 
 def _vast(data: Path, split: str) -> list[StanceRow]:
