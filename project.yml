@@ -52,8 +52,6 @@ workflows:
     - evaluate-fast
     - package-fast
     - train-values
-    - train-values-teacher
-    - teach-values
     - retrain-values
     - tune-values
     - evaluate-values
@@ -104,7 +102,6 @@ commands:
       - corpus/semeval-test.spacy
       - corpus/short-dev.spacy
       - corpus/values-train.spacy
-      - corpus/values-unlabelled.spacy
       - corpus/values-dev.spacy
       - corpus/values-test.spacy
       - corpus/premises-test.spacy
@@ -260,46 +257,19 @@ commands:
     deps: [configs/values.cfg, corpus/values-train.spacy]
     outputs: [training/values/model-last]
 
-  - name: train-values-teacher
-    help: Train RoBERTa-large on values. It is too slow to ship. Run it again to resume.
-    script:
-      - >-
-        python -m spacy train configs/values.cfg --output training/values-teacher --gpu-id ${vars.gpu_id}
-        --paths.state training/values-teacher/state.safetensors
-        --components.values.model.base FacebookAI/roberta-large
-        --components.values.model.revision 722cf37b1afa9454edce342e7895e588b6ff1d59
-        --components.values.model.first_adapted_layer 12
-        --components.values.model.voters '[{"pooling": "attention", "sampling": "all"}]'
-        --components.values.adaptation_steps 0 --components.values.conclusion_dropout 0.2
-        --components.values.training_precision ${vars.training_precision}
-        --training.max_steps 460 --training.eval_frequency 460 --corpora.dev.limit 4
-        --training.batcher.size 32 --training.optimizer.learn_rate.warmup_steps 30
-    deps: [configs/values.cfg, corpus/values-train.spacy]
-    outputs: [training/values-teacher/model-last]
-
-  - name: teach-values
-    help: Have the teacher label arguments from the stance sets.
-    script:
-      - >-
-        python -m spacy_stance.cli.project teach-values training/values-teacher/model-last
-        corpus/values-2-train.spacy corpus/values-train.spacy corpus/values-unlabelled.spacy
-        --gpu-id ${vars.gpu_id}
-    deps: [training/values-teacher/model-last, corpus/values-train.spacy, corpus/values-unlabelled.spacy]
-    outputs: [corpus/values-2-train.spacy]
-
   - name: retrain-values
-    help: The second round of `values`, on gold and taught labels. Run it again to resume.
+    help: The second round of `values`, with every layer adapted. Run it again to resume.
     script:
       - >-
         python -m spacy train configs/values.cfg --output training/values-2 --gpu-id ${vars.gpu_id}
-        --paths.train corpus/values-2-train.spacy --paths.state training/values-2/state.safetensors
+        --paths.state training/values-2/state.safetensors
         --initialize.components.values.weights_from training/values/model-last/values
-        --system.seed 1 --training.max_steps 400 --training.eval_frequency 400 --corpora.dev.limit 4
-        --training.batcher.size 48 --training.optimizer.learn_rate.initial_rate 0.0008
+        --system.seed 1 --training.max_steps 260 --training.eval_frequency 260 --corpora.dev.limit 4
+        --training.batcher.size 24 --training.optimizer.learn_rate.initial_rate 0.0006
         --training.optimizer.learn_rate.warmup_steps 20
         --components.values.training_precision ${vars.training_precision}
         --components.values.adaptation_steps 0 --components.values.model.first_adapted_layer 0
-    deps: [configs/values.cfg, corpus/values-2-train.spacy, training/values/model-last]
+    deps: [configs/values.cfg, corpus/values-train.spacy, training/values/model-last]
     outputs: [training/values-2/model-last]
 
   - name: tune-values

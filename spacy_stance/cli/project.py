@@ -60,14 +60,6 @@ def teach(
     typer.echo(f"Labelled {teaching.teach(teacher, corpus, output, pairs, precision)} pairs.")
 
 
-def teach_values(
-    teacher: Path, output: Path, corpora: list[str], precision: str = "auto", gpu_id: int = -1
-) -> None:
-    """Join CORPORA into one, and have a teacher pipeline label the docs that have no values."""
-    setup_gpu(gpu_id, silent=True)
-    typer.echo(f"Labelled {teaching.teach_values(teacher, corpora, output, precision)} texts.")
-
-
 def tune(
     model: Path,
     output: Path,
@@ -114,18 +106,7 @@ def gpu_checks(gpu_id: int = 0, configs: Path = Path("configs"), tiny: bool = Fa
     raise typer.Exit(0 if all(passed for _, passed in findings) else 1)
 
 
-for command in (
-    fetch,
-    convert,
-    mix,
-    teach,
-    teach_values,
-    tune,
-    evaluate,
-    package,
-    invent,
-    gpu_checks,
-):
+for command in (fetch, convert, mix, teach, tune, evaluate, package, invent, gpu_checks):
     app.command()(with_plain_errors(command))
 
 if __name__ == "__main__":

@@ -20,8 +20,6 @@ _SEMEVAL_DEV_ROWS = 400
 _ARGUMENT_DEV_ROWS = 100
 # The share of ValueEval's validation arguments that is kept out of training, for thresholds.
 _VALUES_DEV_SHARE = 0.4
-# Arguments per set that a teacher labels with values. IBM-ArgQ has far more, but on few motions.
-_UNLABELLED_ARGUMENTS = 5000
 
 
 def _vast(data: Path, split: str) -> list[StanceRow]:
@@ -127,31 +125,13 @@ def convert_values(data: Path, corpus: Path) -> None:
     train = [record for record in training + validation if not held_out.found_in(record.text)]
     files = {
         "values-train": train,
-        "values-unlabelled": _unlabelled_arguments(data, train, dev + test),
         "values-dev": _shuffled(dev),
         "values-test": test,
         "premises-test": premise_alone(test),
     }
     for name, records in files.items():
         write_docs(records, corpus / f"{name}.spacy")
-    for name in ("values-train", "values-unlabelled"):
-        prove_no_leak(corpus / f"{name}.spacy", held_out)
-
-
-def _unlabelled_arguments(data: Path, train: list[Record], scored: list[Record]) -> list[Record]:
-    """Arguments from the stance sets that are new, and not about a dev or test conclusion."""
-    known = HeldOut(record.text for record in train + scored)
-    unseen = {words(record.attributes["conclusion"]) for record in scored}
-    arguments = []
-    for read in (sets.read_ibm, sets.read_perspectrum):
-        rows = [
-            r for r in _without_leaks(read(data, "train"), known) if words(r.target) not in unseen
-        ]
-        arguments += _shuffled(rows)[:_UNLABELLED_ARGUMENTS]
-    return [
-        Record(row.text, {"conclusion": row.target, "conclusion_stance": row.label})
-        for row in arguments
-    ]
+    prove_no_leak(corpus / "values-train.spacy", held_out)
 
 
 def convert_for_papers(data: Path, corpus: Path) -> None:

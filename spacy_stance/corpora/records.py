@@ -59,13 +59,9 @@ def to_docs(records: Iterable[Record], nlp: Language) -> Iterator[Doc]:
         yield doc
 
 
-def save_docs(docs: Iterable[Doc], path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    DocBin(attrs=["ORTH"], store_user_data=True, docs=docs).to_disk(path)
-
-
 def write_docs(records: Iterable[Record], path: Path) -> None:
-    save_docs(to_docs(records, English()), path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    DocBin(attrs=["ORTH"], store_user_data=True, docs=to_docs(records, English())).to_disk(path)
 
 
 def read_texts(path: Path) -> list[str]:

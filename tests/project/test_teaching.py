@@ -4,7 +4,7 @@ import spacy
 from spacy_stance.corpora.records import Record, write_docs
 from spacy_stance.errors import InputError
 from spacy_stance.workflows.project.evaluation import read_examples
-from spacy_stance.workflows.project.teaching import teach, teach_values
+from spacy_stance.workflows.project.teaching import teach
 
 FERRIES = "I warmly welcome more ferries on the river this year."
 TOLLS = "Nobody in this town wants these tolls on the bridge."
@@ -33,17 +33,3 @@ def test_each_sentence_gets_the_teachers_scores_for_its_own_targets(tiny_pipelin
 def test_a_corpus_with_nothing_to_teach_is_refused(tiny_pipeline, tmp_path):
     with pytest.raises(InputError, match="several sentences"):
         teach(tiny_pipeline, corpus_of(FERRIES, tmp_path), tmp_path / "out.spacy", 10, "auto")
-
-
-def test_only_arguments_without_gold_get_the_teachers_values(tiny_pipeline, tmp_path):
-    argument = {"conclusion": "We should end tolls", "conclusion_stance": "favor"}
-    write_docs([Record(FERRIES, {}, {"Tradition": 1.0})], tmp_path / "gold.spacy")
-    write_docs([Record(TOLLS, argument)], tmp_path / "new.spacy")
-    corpora = [str(tmp_path / name) for name in ("gold.spacy", "new.spacy")]
-    assert teach_values(tiny_pipeline, corpora, tmp_path / "out.spacy", "auto") == 1
-    nlp = spacy.load(tiny_pipeline)
-    gold, taught = read_examples(nlp, str(tmp_path / "out.spacy"))
-    assert gold.reference.cats == {"Tradition": 1.0}
-    assert taught.reference._.conclusion == argument["conclusion"]
-    assert taught.reference.cats == pytest.approx(nlp(taught.predicted).cats, abs=1e-6)
-    assert taught.reference.cats != pytest.approx(nlp(TOLLS).cats, abs=1e-6)

@@ -1,7 +1,7 @@
-"""Distillation: a teacher's probabilities as soft labels for texts that have no gold."""
+"""Distillation: a teacher's probabilities as soft labels for pairs that have no gold."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from spacy.language import Language
@@ -9,7 +9,7 @@ from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
 from ...corpora.leaks import stems, words
-from ...corpora.records import Record, save_docs, write_docs
+from ...corpora.records import Record, write_docs
 from ...errors import InputError
 from ...pipeline import extensions
 from ...pipeline.examples import gold_stances
@@ -35,17 +35,6 @@ def teach(teacher: Path, corpus: str, output: Path, pairs: int, precision: str) 
             asked += len(targets)
     write_docs((_as_gold(doc) for doc in nlp.pipe(docs)), output)
     return asked
-
-
-def teach_values(teacher: Path, corpora: Sequence[str], output: Path, precision: str) -> int:
-    """Joins corpora, with soft labels for the docs that have no gold; returns their number."""
-    nlp = load_in(teacher, precision)
-    examples = [example for corpus in corpora for example in read_examples(nlp, corpus)]
-    unlabelled = [example for example in examples if not example.reference.cats]
-    for example, doc in zip(unlabelled, nlp.pipe(eg.predicted for eg in unlabelled), strict=True):
-        example.reference.cats = doc.cats
-    save_docs((example.reference for example in examples), output)
-    return len(unlabelled)
 
 
 def _sentences(doc: Doc) -> Iterator[tuple[str, list[str]]]:
