@@ -35,15 +35,20 @@ def test_the_tiny_pipeline_learned_its_rows(nlp, ask):
         assert sum(result["scores"].values()) == pytest.approx(1)
 
 
-def test_values_are_the_winners_in_order_and_other_cats_stay(nlp):
-    doc = nlp.make_doc(
-        "Note 7: We need more tolls to keep my family safe and to honour our old customs."
+def test_values_are_the_winners_in_order_and_other_cats_stay(configured):
+    nlp = configured()
+    pipe = nlp.get_pipe("values")
+    first, second, loser = pipe.labels
+    # What a tiny model learns varies with the processor, so the vote and the scores are set here.
+    pipe.shim.network.fitted.update(
+        thresholds=[[1e-6, 1e-6, 1 - 1e-6]] * 3, calibration={"slope": [0] * 3, "bias": [0, 1, 2]}
     )
+    doc = nlp.make_doc("We need more tolls to keep my family safe.")
     doc.cats["spam"] = 0.25
     doc = nlp(doc)
-    assert set(doc.cats) == {"spam", "Security: personal", "Tradition", "Universalism: nature"}
-    assert set(doc._.values) == {"Security: personal", "Tradition"}
-    assert list(doc._.values.values()) == sorted((doc.cats[v] for v in doc._.values), reverse=True)
+    expected = {"spam": 0.25, first: 0.5, second: 0.731, loser: 0.881}
+    assert doc.cats == pytest.approx(expected, abs=0.001)
+    assert list(doc._.values.items()) == [(second, doc.cats[second]), (first, doc.cats[first])]
 
 
 def test_the_conclusion_reaches_the_model(nlp):
