@@ -42,23 +42,23 @@ class Voter(nn.Module):
         attention = (states @ self.queries.t()).masked_fill(~mask[..., None], -torch.inf)
         return (attention.softmax(dim=1) * self.heads(states)).sum(dim=1)
 
-    def example_weights(self, gold: Tensor) -> Tensor:
-        """How much each (example, label) counts; the mean over a training set is 1."""
+    def class_weights(self, gold: Tensor) -> Tensor:
+        """How much each (example, label) counts as a yes and as a no; a soft label is part of each.
+
+        The mean of their sum over a training set is 1.
+        """
+        shares = torch.stack([gold, 1 - gold])
         if self.sampling == "all":
-            return torch.ones_like(gold)
-        class_rate = torch.where(gold > 0.5, self.positive_rates, 1 - self.positive_rates)
+            return shares
+        class_rates = torch.stack([self.positive_rates, 1 - self.positive_rates])[:, None]
         if self.sampling == "weighted":
-            return 0.5 / class_rate
+            return shares * 0.5 / class_rates
         # Each head sees all of its rarer class and an equally large draw of the other.
-        rarer_rate = torch.minimum(self.positive_rates, 1 - self.positive_rates)
-        return (torch.rand_like(gold) < rarer_rate / class_rate) * 0.5 / rarer_rate
+        rarer_rate = class_rates.amin(dim=0)
+        return shares * (torch.rand_like(gold) < rarer_rate / class_rates) * 0.5 / rarer_rate
 
     def loss(self, logits: Tensor, gold: Tensor) -> Tensor:
-        """Summed over examples, averaged over labels. NaN in `gold` means unknown.
-
-        A soft label is part yes and part no, and each part has its own class's weight.
-        """
-        yes = (gold * self.example_weights(torch.ones_like(gold))).nan_to_num()
-        no = ((1 - gold) * self.example_weights(torch.zeros_like(gold))).nan_to_num()
+        """Summed over examples, averaged over labels. NaN in `gold` means unknown."""
+        yes, no = self.class_weights(gold).nan_to_num()
         log_sigmoid, logits = nn.functional.logsigmoid, logits.float()
         return -(yes * log_sigmoid(logits) + no * log_sigmoid(-logits)).mean(dim=1).sum()

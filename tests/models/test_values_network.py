@@ -77,7 +77,7 @@ def test_down_sampling_keeps_the_rare_class_and_as_many_of_the_other():
     torch.manual_seed(0)
     gold = torch.zeros(20_000, 2)
     gold[:2000, 0] = gold[:16_000, 1] = 1
-    kept = Voter(4, gold.mean(0), "mean", "down").example_weights(gold) > 0
+    kept = Voter(4, gold.mean(0), "mean", "down").class_weights(gold).sum(dim=0) > 0
     assert kept[:2000, 0].all()
     assert kept[16_000:, 1].all()
     assert int(kept[2000:, 0].sum()) == pytest.approx(2000, rel=0.1)
@@ -86,7 +86,7 @@ def test_down_sampling_keeps_the_rare_class_and_as_many_of_the_other():
 
 def test_weighting_gives_both_classes_half_of_the_loss():
     gold = torch.tensor([[1.0], [0], [0], [0]])
-    weights = Voter(4, gold.mean(0), "mean", "weighted").example_weights(gold)
+    weights = Voter(4, gold.mean(0), "mean", "weighted").class_weights(gold).sum(dim=0)
     assert weights.flatten().tolist() == pytest.approx([2, 2 / 3, 2 / 3, 2 / 3])
 
 

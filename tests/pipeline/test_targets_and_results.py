@@ -35,11 +35,22 @@ def test_the_tiny_pipeline_learned_its_rows(nlp, ask):
         assert sum(result["scores"].values()) == pytest.approx(1)
 
 
-def test_values_are_the_winners_in_order_and_other_cats_stay(configured):
+def test_values_are_the_winners_in_order_and_other_cats_stay(nlp):
+    doc = nlp.make_doc(
+        "Note 7: We need more tolls to keep my family safe and to honour our old customs."
+    )
+    doc.cats["spam"] = 0.25
+    doc = nlp(doc)
+    assert set(doc.cats) == {"spam", "Security: personal", "Tradition", "Universalism: nature"}
+    assert set(doc._.values) == {"Security: personal", "Tradition"}
+    assert list(doc._.values.values()) == sorted((doc.cats[v] for v in doc._.values), reverse=True)
+
+
+def test_the_vote_picks_the_values_and_the_scores_order_them(configured):
     nlp = configured()
     pipe = nlp.get_pipe("values")
     first, second, loser = pipe.labels
-    # What a tiny model learns varies with the processor, so the vote and the scores are set here.
+    # The loser gets the highest score, and the winners' scores run against the labels' order.
     pipe.shim.network.fitted.update(
         thresholds=[[1e-6, 1e-6, 1 - 1e-6]] * 3, calibration={"slope": [0] * 3, "bias": [0, 1, 2]}
     )

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from spacy.cli._util import parse_config_overrides
-from spacy.util import load_config
+from spacy.util import dot_to_object, load_config
 from weasel.util.config import load_project_config
 
 ROOT = Path(__file__).parents[2]
@@ -26,7 +26,4 @@ def test_a_steps_overrides_fit_its_config(config, words):
     overrides = parse_config_overrides([word for i in options for word in words[i : i + 2]])
     loaded = load_config(ROOT / config, overrides, interpolate=True)
     for key, value in overrides.items():
-        section = loaded
-        for name in key.split("."):
-            section = section[name]
-        assert section == value
+        assert dot_to_object(loaded, key) == value
