@@ -496,3 +496,91 @@ assets:
     url: https://raw.githubusercontent.com/zihaohe123/wiki-enhanced-stance-detection/48e65acc784a7d3a4860d4e76825e2a4f5da70a0/data/vast/wiki-vast.csv
     checksum: "81477bd646e5fc8e8e81c5ee14783114"
     sha256: "d42946617361f3b3717ccadd23eac6eb21f6e87df15458f1bc029786a2274352"
+  - dest: assets/data/boulder/correspondence.ods
+    url: https://raw.githubusercontent.com/RightsizingRecalculated/LivingLabPublicCommentAnalysis/d8a25acc992cdf2e584aedfe4e8677721b07aaad/20150916RightsizingPublicCOmmentsRecalculated.ods
+    checksum: "42e12e32d55be1dbb92f81cf59c8b10f"
+    sha256: "dabb2037b442a815e8fd32b3d23e9b8cccfa0271fe126aa2cfbc03ab4a8fffa4"
+  - dest: assets/data/comments/atlanta-police-budget.xlsx
+    url: https://raw.githubusercontent.com/azraelgnosis/public_comment/263ae7b2c9296033db58ca9616bbaa3a759a353a/public_comment_lvl0.xlsx
+    checksum: "eeb103fd41770038e66a261f0302df6a"
+    sha256: "ac637fea7d178b30c91e7a95f36dab8ae2f1a1d8873cea2b4a56befcd7011fe6"
+  - dest: assets/data/comments/epa-coal-ash.csv
+    url: https://raw.githubusercontent.com/kenambrose-GSA/CDO-Council-Public-Comment-Analysis-Project/3aa5c719e18edeb6d2f2c8662ac76ef42bdb3173/clickableprototype/dedup/data/EPA-HQ-OLEM-2019-0361-0001.csv
+    checksum: "2dd76f8473696f12343937a74e384b6d"
+    sha256: "4c78003c735541996beacef882d161268cc584e6bb93e8328fe91eed32d19085"
+  - dest: assets/data/comments/epa-rodenticides.csv
+    url: https://raw.githubusercontent.com/kenambrose-GSA/CDO-Council-Public-Comment-Analysis-Project/3aa5c719e18edeb6d2f2c8662ac76ef42bdb3173/clickableprototype/dedup/data/EPA-HQ-OPP-2015-0481-0050.csv
+    checksum: "a28244ba6b562ce8395ca37379d8b60e"
+    sha256: "130f93d93637c0e1da2288d86e4b9fabf3f34916b523ea8b79261713ad82e4ab"
+  - dest: assets/data/comments/frederick-school-redistricting.xlsx
+    url: https://raw.githubusercontent.com/biomchen/redistricting-sentiment/efb627ba033c7013fa6eb04f0153cfe5b31c0218/data/comments/LOU_results.xlsx
+    checksum: "96b0e91c4928c235067d1e296c995b56"
+    sha256: "9f44d16bc23b7b7845193040cf44c241059aa629a04840a6c876d18c959d83f4"
+  - dest: assets/data/comments/ftc-commercial-surveillance.xlsx
+    url: https://raw.githubusercontent.com/ylsdata/ftc-comments/a13284546fa2da8bae3bb75b68d70b893a28dc02/data.xlsx
+    checksum: "8b78bc6053d4d357493bbc3506d9047b"
+    sha256: "ca4c51a4233a7362e34ce2808444f9f852c14367d5f6d58b19171e51e8ec7bc9"
+  - dest: assets/data/comments/polis-canada-electoral-reform.csv
+    url: https://raw.githubusercontent.com/compdemocracy/openData/0bc2ce0f32c673f68da20b57bce15c457aa787b5/canadian-electoral-reform/comments.csv
+    checksum: "74ad40f86f4bd0dd74b2a4a5dd67cff4"
+    sha256: "f3fca647a6b13e218a454f06a9f8c985a0a7b63d64daf277b6f0916cf6d54a5d"
+  - dest: assets/data/comments/polis-nz-ubi.csv
+    url: https://raw.githubusercontent.com/compdemocracy/openData/0bc2ce0f32c673f68da20b57bce15c457aa787b5/scoop-hivemind.ubi/comments.csv
+    checksum: "ef24b38f3be068b83c257fbbd35368f6"
+    sha256: "f47dcf4fde68bd9da3fdff0981e62b6ec5d2673e8e82144fefd4c82ce8953a8e"
+  - dest: assets/data/comments/regulationroom-airline-rights.csv
+    url: https://raw.githubusercontent.com/RamonMeffert/ltp-verifiability/2f921c8696c2bcd709f3da5c6999314a364779c4/datasets/regulation_room/train.csv
+    checksum: "188851b49c3d00f8eecf6a6e4708987a"
+    sha256: "1fa0ccd32fa7ecfe23fd6f7b3a05f79b6334c3d12c6ba9731e1f0883828c2a21"
+  - dest: assets/data/comments/richmond-transport.xlsx
+    url: https://raw.githubusercontent.com/planwithdata/Sentiment-Analysis_NLP/7560ca3d708a7665bf6d1010f9f9a7a20c8adf6d/Data/Final_Data_Corrected_All.xlsx
+    checksum: "8dd79a43040f7b1d48dee45ba0e423e0"
+    sha256: "7ae2ae0455879591e6dff6f853771074d58753979f8a8de830291d5767aee99b"
+  - dest: assets/data/comments/snap-utility-allowance.csv
+    url: https://raw.githubusercontent.com/kenambrose-GSA/CDO-Council-Public-Comment-Analysis-Project/3aa5c719e18edeb6d2f2c8662ac76ef42bdb3173/clickableprototype/dedup/clustered_comments.csv
+    checksum: "74abef35a51850994e30d98f2d032d99"
+    sha256: "08f908d3fb78138b05c582eb3ac65f0a0f991d8c5082c76fb564f9c7eeaffa27"
+  - dest: assets/data/comments/snap-work-requirements.csv
+    url: https://raw.githubusercontent.com/zhoudanxie/analyzing-public-comments/567530dc9011c7d71e478f6dfe7bb4eea8e7bd1c/Retrieve%20Comments/Text%20Comments%20Example.csv
+    checksum: "cf5d64741238012fa8e54bff07095a71"
+    sha256: "6a06778c487d7002de727f41eab00d74b4e4248f3123f793fe6ab3f04c1dbcf8"
+  - dest: assets/data/comments/stem-opt-extension.json
+    url: https://raw.githubusercontent.com/pavanpn/Mining-Regulations-Gov/f695e275a3ca75f4810e0446d1ce494cf5bf3ecc/data/file10
+    checksum: "2c9eb4a57f39b81ab3b2078009f54d10"
+    sha256: "165b7f8153d6e514393b2b16cfc129efd076134e95fb167ff43beb4e438e2d3c"
+  - dest: assets/data/comments/ttb-alcohol-allergen-labels.csv
+    url: https://raw.githubusercontent.com/TTB-OA/nlp-pipeline/45b08763a2478216ee9d7f04c1e4b9bb4bf17a04/outputs/comments_with_bertopic_TTB-2025-0003.csv
+    checksum: "8a46da987870b0a71f9104f6d4d12aba"
+    sha256: "f31cbfce147bad1447a43f2bdc99d52a9d73f71f38640e9ccb9a5de3711fe801"
+  - dest: assets/data/comments/ttb-alcohol-facts-labels.csv
+    url: https://raw.githubusercontent.com/TTB-OA/nlp-pipeline/45b08763a2478216ee9d7f04c1e4b9bb4bf17a04/outputs/comments_with_bertopic_TTB-2025-0002.csv
+    checksum: "0e120f8e37cc027e35097326360be66a"
+    sha256: "30d12770e635666c2664e6def505d5e418a430772e1d83fb70fdc0b291e4f2cb"
+  - dest: assets/data/comments/usda-faith-based.csv
+    url: https://raw.githubusercontent.com/kenambrose-GSA/CDO-Council-Public-Comment-Analysis-Project/3aa5c719e18edeb6d2f2c8662ac76ef42bdb3173/clickableprototype/dedup/data/USDA-2020-0009-0001.csv
+    checksum: "25e0f83c4735fb0f6ab9e5d473e7a156"
+    sha256: "d273b60e5518c10c9e86e492ae5c1a2227755a8c625ae090e70559c20f3f0552"
+  - dest: assets/data/monuments/cwp-sample.csv
+    url: https://raw.githubusercontent.com/xkuang/monument-comments/13a8ce4b739ce0ffe05ce1f9fa1be0ad874fbb1f/data/cwp-sample.csv
+    checksum: "ca7c1910dde9c6c16acc718260c2f781"
+    sha256: "a2db5b36cb00ac20f60905340577d1ce28ffc7704a7a07b3861987e445118601"
+  - dest: assets/data/monuments/expanded_sample-labelled.csv
+    url: https://raw.githubusercontent.com/xkuang/monument-comments/13a8ce4b739ce0ffe05ce1f9fa1be0ad874fbb1f/data/expanded_sample-labelled.csv
+    checksum: "bbcd9a030b9994af48c5d93cffa5463d"
+    sha256: "c908ece0b688bca0de347081b7ba514245df3394d1c4ad7ef2afc2129fa11b6b"
+  - dest: assets/data/pstance/raw_train_bernie.csv
+    url: https://raw.githubusercontent.com/chenyez/ZeroStance/96aa950ae54f3c8d0068c2d396d3c5a741fbbe8f/data/pstance/raw_train_bernie.csv
+    checksum: "c0e2b2a9113d09e17b3b27c2a22db813"
+    sha256: "04bf99d25de6301b8e5e69ecc1b6fdd7036b09c6a603176e330005ff16c1853f"
+  - dest: assets/data/pstance/raw_train_biden.csv
+    url: https://raw.githubusercontent.com/chenyez/ZeroStance/96aa950ae54f3c8d0068c2d396d3c5a741fbbe8f/data/pstance/raw_train_biden.csv
+    checksum: "ed3c3d183417abf6d8f4d702e96da54a"
+    sha256: "5fb6784caa7319751c22bb057b318901513ecb50ff221877a23868e967e6488c"
+  - dest: assets/data/pstance/raw_val_bernie.csv
+    url: https://raw.githubusercontent.com/chenyez/ZeroStance/96aa950ae54f3c8d0068c2d396d3c5a741fbbe8f/data/pstance/raw_val_bernie.csv
+    checksum: "11bba9046d6bd8b180e2030399b5b7f3"
+    sha256: "de01ddab716edd5ac468839dcb3697428c4147ec0cffeba4f0b9ba060d99a299"
+  - dest: assets/data/pstance/raw_val_biden.csv
+    url: https://raw.githubusercontent.com/chenyez/ZeroStance/96aa950ae54f3c8d0068c2d396d3c5a741fbbe8f/data/pstance/raw_val_biden.csv
+    checksum: "fdddf90551139b9baf18f1ee2686ccce"
+    sha256: "9b7a16f92062ab9960cda3800ab2aa3a56237f8bebb6e3d91bfa8e8d6d4ac4e8"

@@ -72,6 +72,49 @@ accurate-3:
   written_files: [consultations, elections, hearings, movements, opposites, policies]
   off_topic_share: 0.15
   seed: 2
+accurate-4:
+  vast: 900
+  arc: 0
+  ibm: 120
+  perspectrum: 120
+  wikipedia: 40
+  written: 350
+  joined: 50
+  buried: 70
+  bare: 30
+  max_targets: 2
+  fresh_off_topic: false
+  off_topic_share: 0.15
+  real: 1500
+  passages: 650
+  replies: 2100
+  motions: 300
+  wordings: 1
+  short_wordings: 2
+  pstance: 100
+  tweets: 650
+  seed: 3
+fast-3:
+  vast: 1845
+  arc: 0
+  ibm: 300
+  perspectrum: 200
+  wikipedia: 60
+  written: 900
+  joined: 150
+  buried: 120
+  bare: 60
+  max_targets: 8
+  fresh_off_topic: true
+  real: 2200
+  passages: 900
+  replies: 3400
+  motions: 800
+  wordings: 4
+  short_wordings: 3
+  pstance: 200
+  tweets: 1500
+  seed: 2
 smoke:
   vast: 96
   arc: 8
@@ -84,4 +127,6 @@ smoke:
   bare: 2
   max_targets: 24
   fresh_off_topic: true
+  replies: 8
+  motions: 8
   seed: 0

@@ -4,6 +4,7 @@ from .errors import InputError
 
 MAX_TEXT_CHARACTERS = 1_000_000
 MAX_TARGET_CHARACTERS = 300
+MAX_PROPOSAL_CHARACTERS = 1000
 
 
 def check_text(text: str) -> None:
@@ -24,6 +25,23 @@ def check_target(target: object, what: str = "target") -> None:
             f"The {what} {target[:40]!r}... is too long: {len(target):,} characters, and the limit "
             f"is {MAX_TARGET_CHARACTERS}. Shorten it to one phrase, claim or question."
         )
+
+
+def checked_proposal(proposal: object, source: str) -> str | None:
+    """The proposal on one line. `source` names where the user set it."""
+    if proposal is None:
+        return None
+    if not isinstance(proposal, str):
+        raise InputError(f"{source} must be a string, not {type(proposal).__name__}.")
+    line = " ".join(proposal.split())
+    if not line:
+        raise InputError(f"{source} is blank. Say what is proposed, or leave it out.")
+    if len(line) > MAX_PROPOSAL_CHARACTERS:
+        raise InputError(
+            f"{source} is too long: {len(line):,} characters, and the limit is "
+            f"{MAX_PROPOSAL_CHARACTERS:,}. Say in a sentence or two what would change."
+        )
+    return line
 
 
 def checked_targets(targets: object, source: str) -> list[str]:

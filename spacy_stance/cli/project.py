@@ -35,6 +35,13 @@ def convert(data: Path = DATA, written: Path = WRITTEN, corpus: Path = CORPUS) -
     conversion.convert_values(data, corpus)
 
 
+def convert_consultations(
+    data: Path = DATA, labels: Path = Path("assets/consultations"), corpus: Path = CORPUS
+) -> None:
+    """Write the dev sets of comments on proposals."""
+    conversion.convert_consultation_dev(data, labels, corpus)
+
+
 def mix(
     name: str,
     output: Path,
@@ -106,7 +113,18 @@ def gpu_checks(gpu_id: int = 0, configs: Path = Path("configs"), tiny: bool = Fa
     raise typer.Exit(0 if all(passed for _, passed in findings) else 1)
 
 
-for command in (fetch, convert, mix, teach, tune, evaluate, package, invent, gpu_checks):
+for command in (
+    fetch,
+    convert,
+    convert_consultations,
+    mix,
+    teach,
+    tune,
+    evaluate,
+    package,
+    invent,
+    gpu_checks,
+):
     app.command()(with_plain_errors(command))
 
 if __name__ == "__main__":

@@ -2,16 +2,19 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
 from . import stance_sets as sets
+from .consultation_tests import READERS
+from .consultations import read_real_replies, read_written_replies
 from .leaks import HeldOut, words
 from .mixture import Mixer, Recipe, Sources
 from .records import Record, StanceRow, by_text, read_texts, write_docs
+from .reply_forms import dev_record
 from .valueeval import premise_alone, read_valueeval
 from .vast import read_vast
 
@@ -31,7 +34,7 @@ def _shuffled(items: list[Any]) -> list[Any]:
     return random.Random(_SEED).sample(items, len(items))
 
 
-def held_out_texts(data: Path, written: Path) -> HeldOut:
+def held_out_texts(data: Path, written: Path, consultations: Sequence[str] = ()) -> HeldOut:
     """Every text that some stance or values figure is measured on."""
     rows = [
         *(row for split in ("dev", "test") for row in _vast(data, split)),
@@ -41,10 +44,16 @@ def held_out_texts(data: Path, written: Path) -> HeldOut:
         *sets.read_written(written, "dev"),
     ]
     arguments = read_valueeval(data, "validation") + read_valueeval(data, "test")
-    return HeldOut([row.text for row in rows] + [argument.text for argument in arguments])
+    return HeldOut([*(one.text for one in (*rows, *arguments)), *consultations])
 
 
-def _without_leaks(rows: list[StanceRow], held_out: HeldOut) -> list[StanceRow]:
+def _held_out_consultations(data: Path, ours: Path) -> list[str]:
+    dev = read_real_replies(data, ours, "dev") + read_written_replies(ours, "dev")
+    test = [row for read in READERS.values() for row in read(data)]
+    return [one.text for one in (*dev, *test, *sets.read_pstance(data, "dev")) if one.text]
+
+
+def _without_leaks(rows: list[Any], held_out: HeldOut) -> list[Any]:
     """Even VAST's own training split shares passages with its dev and test comments."""
     leaked = {text for text in {row.text for row in rows} if held_out.found_in(text)}
     return [row for row in rows if row.text not in leaked]
@@ -78,9 +87,25 @@ def convert_stance_evaluation(data: Path, written: Path, corpus: Path) -> None:
         write_docs(_shuffled(by_text(rows)), corpus / f"{name}.spacy")
 
 
+def convert_consultation_dev(data: Path, ours: Path, corpus: Path) -> None:
+    """The held-out proposals. Each comment is asked about in one wording, taken in turn."""
+    real = read_real_replies(data, ours, "dev")
+    files = {
+        "comments-dev": [reply for reply in real if not reply.passages],
+        "letters-dev": [reply for reply in real if reply.passages],
+        "replies-dev": read_written_replies(ours, "dev"),
+    }
+    for name, replies in files.items():
+        records = [dev_record(reply, turn) for turn, reply in enumerate(_shuffled(replies))]
+        write_docs(records, corpus / f"{name}.spacy")
+
+
 def convert_mixture(data: Path, written: Path, recipe: Recipe, path: Path) -> dict[str, Any]:
     """Returns the number of texts and of pairs per label for each kind."""
-    held_out = held_out_texts(data, written)
+    ours = written.with_name("consultations")
+    held_out = held_out_texts(
+        data, written, _held_out_consultations(data, ours) if recipe.real else ()
+    )
     clean = partial(_without_leaks, held_out=held_out)
     vast = read_vast(data, "train")
     clean_comments = {row.text for row in clean([row for row, _ in vast])}
@@ -96,11 +121,20 @@ def convert_mixture(data: Path, written: Path, recipe: Recipe, path: Path) -> di
         ),
         written=clean(sets.read_written(written, "train", recipe.written_files)),
     )
+    if recipe.real:
+        sources = sources._replace(
+            real=clean(read_real_replies(data, ours, "train")),
+            pstance=clean(sets.read_pstance(data, "train")),
+            tweets=clean(sets.read_tweet_targets(data, written.with_name("tweet-targets.jsonl"))),
+        )
+    sources = sources._replace(replies=clean(read_written_replies(ours, "train")))
     kinds = Mixer(sources, recipe).build()
     write_docs(_shuffled([record for records in kinds.values() for record in records]), path)
     prove_no_leak(path, held_out)
     return {
-        kind: {"texts": len(records), **_label_counts(records)} for kind, records in kinds.items()
+        kind: {"texts": len(records), **_label_counts(records)}
+        for kind, records in kinds.items()
+        if records
     }
 
 

@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 
 from ..labels import STANCES
 from ..limits import MAX_TARGET_CHARACTERS
+from .consultations import Reply
 from .leaks import stems, words
 from .records import Record, StanceRow
+from .reply_forms import ReplyForms, motion_reply, passages_of
 from .target_forms import Labelled, claim_form, motion_topic, topic_form
 from .vast import VastRow
 
@@ -45,6 +47,18 @@ class Recipe:
     written_files: Sequence[str] = ("*",)
     # The share of short texts that get an unrelated target.
     off_topic_share: float = 0.5
+    # Comments on proposals: real ones, passages of real long letters, ones written for the
+    # project, and debate arguments with their motion as the proposal.
+    real: int = 0
+    passages: int = 0
+    replies: int = 0
+    motions: int = 0
+    # In how many ways such a comment is asked about, and one of under 45 words.
+    wordings: int = 1
+    short_wordings: int = 1
+    # P-Stance tweets, and those of them that have further, model-labelled targets.
+    pstance: int = 0
+    tweets: int = 0
 
 
 class Sources(NamedTuple):
@@ -54,6 +68,10 @@ class Sources(NamedTuple):
     perspectrum: Sequence[StanceRow]
     wikipedia: Sequence[StanceRow]
     written: Sequence[StanceRow]
+    real: Sequence[Reply] = ()
+    replies: Sequence[Reply] = ()
+    pstance: Sequence[StanceRow] = ()
+    tweets: Sequence[StanceRow] = ()
 
 
 class _Text(NamedTuple):
@@ -61,6 +79,10 @@ class _Text(NamedTuple):
     # The first target is the one that target prediction learns. A target may be repeated,
     # by judges who disagree.
     stances: list[Labelled]
+
+
+def _is_short(text: str) -> bool:
+    return len(words(text)) <= _SHORT_WORDS
 
 
 def _grouped(rows: Iterable[StanceRow]) -> list[_Text]:
@@ -115,7 +137,36 @@ class Mixer:
             },
             "bare": [self._bare(row) for row in self._draw(replies, recipe.bare)],
         }
-        return {kind: [self._record(t) for t in own if t.stances] for kind, own in texts.items()}
+        texts["pstance"] = _grouped(self._draw(sources.pstance, recipe.pstance))
+        texts["tweets"] = self._draw(_grouped(sources.tweets), recipe.tweets)
+        records = {kind: [self._record(t) for t in own if t.stances] for kind, own in texts.items()}
+        return records | self._on_proposals(targets)
+
+    def _on_proposals(self, other_targets: Sequence[str]) -> dict[str, list[Record]]:
+        sources, recipe = self.sources, self.recipe
+        whole = [reply for reply in sources.real if not reply.passages]
+        passages = [passage for letter in sources.real for passage in passages_of(letter)]
+        replies = {
+            "real": self._draw_evenly(whole, recipe.real),
+            "passages": self._draw_evenly(passages, recipe.passages),
+            "replies": self._draw(sources.replies, recipe.replies),
+            "motions": [motion_reply(row) for row in self._draw(sources.ibm, recipe.motions)],
+        }
+        forms = ReplyForms(self.rng, other_targets)
+        return {
+            kind: [
+                forms.record(r, recipe.short_wordings if _is_short(r.text) else recipe.wordings)
+                for r in own
+            ]
+            for kind, own in replies.items()
+        }
+
+    def _draw_evenly(self, replies: Sequence[Reply], count: int) -> list[Reply]:
+        """What is left out comes mostly from the large sides of large consultations."""
+        passes, rest = divmod(count, len(replies)) if replies else (0, 0)
+        sizes = Counter((reply.consultation, reply.label) for reply in replies)
+        order = sorted(replies, key=lambda r: self.rng.random() * sizes[r.consultation, r.label])
+        return list(replies) * passes + order[:rest]
 
     def _draw(self, items: Sequence[Any], count: int) -> list[Any]:
         passes, rest = divmod(count, len(items)) if items else (0, 0)
@@ -212,7 +263,7 @@ class Mixer:
                 votes[target][label] += 1
         targets = list(votes)
         limit = self.recipe.max_targets
-        if len(words(one.text)) <= _SHORT_WORDS:
+        if _is_short(one.text):
             limit = max(limit, self.recipe.max_short_targets)
         if len(targets) > limit:
             targets = self.rng.sample(targets, limit)

@@ -1,6 +1,7 @@
 """Labelled texts, and their form on disk."""
 
 import csv
+import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +14,7 @@ from spacy.tokens import Doc, DocBin
 OPPOSITE = {"favor": "against", "against": "favor", "neutral": "neutral"}
 # How SemEval-2016 and the re-exports of VAST and IBM-ArgQ spell the labels.
 UPPER_CASE_LABELS = {"FAVOR": "favor", "AGAINST": "against", "NONE": "neutral"}
+_LONGEST_CELL = 10_000_000
 
 
 class StanceRow(NamedTuple):
@@ -32,9 +34,15 @@ class Record:
     cats: dict[str, float] = field(default_factory=dict)
 
 
-def read_table(path: Path, encoding: str = "utf-8", **dialect: Any) -> list[dict[str, str]]:
+def read_rows(path: Path, encoding: str = "utf-8", **dialect: Any) -> list[dict[str, str]]:
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     with path.open(encoding=encoding, newline="") as file:
         return list(csv.DictReader(file, **dialect))
+
+
+def text_key(*parts: str) -> str:
+    """The name under which we keep our label for someone else's text, in place of the text."""
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
 
 
 def by_text(rows: Iterable[StanceRow]) -> list[Record]:

@@ -6,23 +6,25 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
+import srsly
+
 from ..labels import STANCES
-from .records import UPPER_CASE_LABELS, StanceRow, read_table
+from .records import UPPER_CASE_LABELS, StanceRow, read_rows, text_key
 
 # ARC's fourth label, "discuss", is too noisy to learn from.
 _ARC_LABELS = {"agree": "favor", "disagree": "against", "unrelated": "neutral"}
 _PERSPECTRUM_LABELS = {"SUPPORT": "favor", "UNDERMINE": "against"}
-_IBM_NAMES = {"train": "train", "dev": "val", "test": "test"}
+_SPLIT_NAMES = {"train": "train", "dev": "val", "test": "test"}
 _WRITTEN_DEV_EVERY = 8
 
 
 def read_arc(data: Path) -> list[StanceRow]:
     """Both of ARC's splits. They hold VAST's dev and test comments: filter before training."""
-    bodies = {r["Body ID"]: r["articleBody"] for r in read_table(data / "arc/arc_bodies.csv")}
+    bodies = {r["Body ID"]: r["articleBody"] for r in read_rows(data / "arc/arc_bodies.csv")}
     return [
         StanceRow(bodies[row["Body ID"]], row["Headline"], _ARC_LABELS[row["Stance"]])
         for split in ("train", "test")
-        for row in read_table(data / f"arc/arc_stances_{split}.csv")
+        for row in read_rows(data / f"arc/arc_stances_{split}.csv")
         if row["Stance"] in _ARC_LABELS
     ]
 
@@ -30,7 +32,7 @@ def read_arc(data: Path) -> list[StanceRow]:
 def read_ibm(data: Path, split: str) -> list[StanceRow]:
     return [
         StanceRow(row["Tweet"], row["Target 1"], UPPER_CASE_LABELS[row["Stance 1"]], "ibm")
-        for row in read_table(data / f"ibm-argq30k/raw_{_IBM_NAMES[split]}_all_onecol.csv")
+        for row in read_rows(data / f"ibm-argq30k/raw_{_SPLIT_NAMES[split]}_all_onecol.csv")
     ]
 
 
@@ -55,19 +57,38 @@ def read_semeval(data: Path, split: str) -> list[StanceRow]:
     """Never trained on: its "train" split is our out-of-domain dev set."""
     return [
         StanceRow(row["Tweet"], row["Target"], UPPER_CASE_LABELS[row["Stance"]], "semeval")
-        for row in read_table(data / f"semeval2016/{split}.csv", "latin-1")
+        for row in read_rows(data / f"semeval2016/{split}.csv", "latin-1")
     ]
 
 
+def read_pstance(data: Path, split: str) -> list[StanceRow]:
+    """Tweets on two politicians. P-Stance's third is left out, being a target of SemEval."""
+    return [
+        StanceRow(row["Tweet"], row["Target"], UPPER_CASE_LABELS[row["Stance"]], "pstance")
+        for name in ("bernie", "biden")
+        for row in read_rows(data / f"pstance/raw_{_SPLIT_NAMES[split]}_{name}.csv")
+    ]
+
+
+def read_tweet_targets(data: Path, labels: Path) -> list[StanceRow]:
+    """P-Stance's training tweets that we labelled toward further targets, with their own label."""
+    listed = {item["key"]: item for item in srsly.read_jsonl(labels)}
+    rows = []
+    for row in read_pstance(data, "train"):
+        if item := listed.get(text_key(row.text)):
+            rows += [row, *(StanceRow(row.text, t, s) for s in STANCES for t in item.get(s, []))]
+    return rows
+
+
 def read_behaviour(path: Path) -> list[StanceRow]:
-    return [StanceRow(r["text"], r["target"], r["stance"], r["kind"]) for r in read_table(path)]
+    return [StanceRow(r["text"], r["target"], r["stance"], r["kind"]) for r in read_rows(path)]
 
 
 def read_wikipedia(data: Path) -> list[StanceRow]:
     """The sentences of each topic's lead: on topic, and neutral."""
     return [
         StanceRow(sentence, row["topic"], "neutral")
-        for row in read_table(data / "wikipedia/wiki-vast.csv")
+        for row in read_rows(data / "wikipedia/wiki-vast.csv")
         for sentence in re.split(r"(?<=[a-z]{2}\.)\s*(?=[A-Z])|\n", row["explanation"])
         if 6 <= len(sentence.split()) <= 40
     ]

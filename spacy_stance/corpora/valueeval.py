@@ -3,13 +3,13 @@
 import csv
 from pathlib import Path
 
-from .records import Record, read_table
+from .records import Record, read_rows
 
 _STANCES = {"in favor of": "favor", "in favour of": "favor", "against": "against"}
 
 
 def _by_id(path: Path) -> dict[str, dict[str, str]]:
-    rows = read_table(path, delimiter="\t", quoting=csv.QUOTE_NONE)
+    rows = read_rows(path, delimiter="\t", quoting=csv.QUOTE_NONE)
     return {row.pop("Argument ID"): row for row in rows}
 
 

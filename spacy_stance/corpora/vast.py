@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
-from .records import UPPER_CASE_LABELS, StanceRow, read_table
+from .records import UPPER_CASE_LABELS, StanceRow, read_rows
 
 FILES = {
     "train": "vast_train.zip",
@@ -31,7 +31,7 @@ def read_vast(data: Path, split: str) -> list[VastRow]:
         with zipfile.ZipFile(path) as archive, archive.open(f"{path.stem}.csv") as file:
             table = list(csv.DictReader(io.TextIOWrapper(file, encoding="utf-8", newline="")))
     else:
-        table = read_table(path)
+        table = read_rows(path)
     return [_row(cells) for cells in table]
 
 

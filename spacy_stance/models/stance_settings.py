@@ -31,6 +31,8 @@ class StanceSettings:
     # A longer text is read in passages.
     window_tokens: int = 320
     passage_tokens: int = 64
+    # Read every word in its usual letter case, so that capitals and title case change nothing.
+    ignore_case: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class ClassifierSettings:
 class Pair(NamedTuple):
     text: str
     target: str
-    # A description of the target.
+    # A description of the target, or of the proposal that the text answers.
     knowledge: str = ""
 
 

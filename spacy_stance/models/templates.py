@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError
 from .stance_settings import Pair, StanceSettings
-from .tokens import PlainTokenizer, single_spaced
+from .tokens import PlainTokenizer
 
 # Enough to tell "Stance is neutral" from "Target is neutral".
 _LEAD_TOKENS = 2
@@ -28,7 +28,7 @@ class Sequences(NamedTuple):
 class Templates:
     def __init__(self, settings: StanceSettings, tokenizer: Any, config: Any) -> None:
         self.settings = settings
-        self.tokenizer = PlainTokenizer(tokenizer)
+        self.tokenizer = PlainTokenizer(tokenizer, settings.ignore_case)
         self.max_tokens: int = config.max_position_embeddings
         self._controls = {"mask": tokenizer.mask_token_id, "sep": tokenizer.eos_token_id}
         self._begin, self._end = tokenizer.bos_token_id, tokenizer.eos_token_id
@@ -64,24 +64,27 @@ class Templates:
 
     def _build(self, source: str, output: str, blank: str, pair: Pair, stance: int) -> Sequences:
         # The templates bring their own full stop.
-        target = single_spaced(pair.target)
+        target = self.tokenizer.as_phrase(pair.target)
         fillers = {
             "target": target.removesuffix(".") or target,
             "stance": self.settings.label_words[stance],
         }
-        parts = [self._fill(source, fillers, [])[0], self.tokenizer.ids(single_spaced(pair.text))]
+        parts = [self._fill(source, fillers, [])[0], self._prose(pair.text)]
         first, second = reversed(parts) if self.settings.text_first else parts
         source_ids = (self._begin, *first, self._end, self._end, *second, self._end)
         if pair.knowledge:
-            source_ids += (self._end, *self.tokenizer.ids(single_spaced(pair.knowledge)), self._end)
+            source_ids += (self._end, *self._prose(pair.knowledge), self._end)
         output_ids, places = self._fill(output, fillers, [self._decoder_start, self._begin])
         if max(len(source_ids), len(output_ids) + 1) > self.max_tokens:
             raise InputError(
                 f"The target {pair.target[:40]!r} and its text take more than the model's "
-                f"{self.max_tokens} tokens. Shorten the target or its description, or "
-                "lower window_tokens."
+                f"{self.max_tokens} tokens. Shorten the target, its description or the "
+                "proposal, or lower window_tokens."
             )
         return Sequences(source_ids, [*output_ids, self._end], places[blank])
+
+    def _prose(self, text: str) -> list[int]:
+        return self.tokenizer.ids(self.tokenizer.as_prose(text))
 
     def _fill(
         self, template: str, fillers: dict[str, str], ids: list[int]

@@ -4,16 +4,29 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
+from .letter_case import UsualCase
+
 
 class PlainTokenizer:
     """A private copy of a Hugging Face tokenizer that never pads, cuts or changes settings."""
 
-    def __init__(self, tokenizer: Any) -> None:
+    def __init__(self, tokenizer: Any, ignore_case: bool = False) -> None:
         self._backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
         self._backend.no_padding()
         self._backend.no_truncation()
         self._backend.encode_special_tokens = True
         self.special_ids: list[int] = sorted(tokenizer.all_special_ids)
+        self._usual_case = UsualCase(self.ids) if ignore_case else None
+
+    def as_phrase(self, text: str) -> str:
+        """The form in which the model reads a target."""
+        text = single_spaced(text)
+        return self._usual_case.words(text) if self._usual_case else text
+
+    def as_prose(self, text: str) -> str:
+        """The form in which the model reads a text."""
+        text = single_spaced(text)
+        return self._usual_case.sentences(text) if self._usual_case else text
 
     def ids(self, text: str) -> list[int]:
         return self._backend.encode(text, add_special_tokens=False).ids

@@ -35,6 +35,7 @@ def bart_stance(
     greedy_decoding: bool = False,
     window_tokens: int = StanceSettings.window_tokens,
     passage_tokens: int = StanceSettings.passage_tokens,
+    ignore_case: bool = False,
 ) -> Model:
     return _model("stance", StanceSettings, _build_stance, locals())
 

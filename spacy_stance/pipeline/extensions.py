@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-INPUTS = ("stance_targets", "conclusion", "conclusion_stance")
+INPUTS = ("stance_targets", "stance_proposal", "conclusion", "conclusion_stance")
 
 
 def read(doc: Doc, name: str) -> Any:

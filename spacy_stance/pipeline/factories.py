@@ -6,7 +6,7 @@ from spacy.language import Language
 from thinc.api import Model
 
 from ..errors import InputError
-from ..limits import checked_targets
+from ..limits import checked_proposal, checked_targets
 from ..presets import DEFAULT_PRESET, STANCE_PRESETS, VALUES_PRESET, Precision
 from .stance import StancePipe
 from .values import ValuesPipe
@@ -19,6 +19,7 @@ _SHARED_DEFAULTS = {"base_model": None, "precision": "auto", "training_precision
     default_config={
         "preset": None,
         "targets": [],
+        "proposal": None,
         "entity_labels": [],
         "evidence": False,
         "knowledge": None,
@@ -54,6 +55,7 @@ def make_stance(
     precision: Precision,
     training_precision: Precision,
     scorer: Callable | None,
+    proposal: str | None = None,
 ) -> StancePipe:
     if preset is not None and preset not in STANCE_PRESETS:
         raise InputError(f"Unknown preset {preset!r}. Choose from: {', '.join(STANCE_PRESETS)}.")
@@ -63,6 +65,7 @@ def make_stance(
         name,
         preset=preset or DEFAULT_PRESET,
         targets=checked_targets(targets, "The setting `targets`"),
+        proposal=checked_proposal(proposal, "The setting `proposal`"),
         entity_labels=checked_targets(entity_labels, "The setting `entity_labels`"),
         evidence=evidence,
         knowledge=knowledge,

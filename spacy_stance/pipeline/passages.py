@@ -54,7 +54,7 @@ class SplitText:
         return sentences[first:last]
 
     def _size(self, text: str) -> int:
-        return len(self._tokenizer.ids(" ".join(text.split())))
+        return len(self._tokenizer.ids(self._tokenizer.as_prose(text)))
 
     def _all_sentences(self) -> list[Passage]:
         if self._sentences is None:

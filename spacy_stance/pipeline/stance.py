@@ -12,8 +12,8 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..errors import InputError
-from ..labels import NEUTRAL, STANCES
-from ..limits import MAX_TARGET_CHARACTERS, check_text, checked_targets
+from ..labels import NEUTRAL, STANCES, THE_PROPOSAL
+from ..limits import MAX_TARGET_CHARACTERS, check_text, checked_proposal, checked_targets
 from ..models.stance_settings import LabelledPair, Pair
 from ..presets import NAMING_PRESET, TRAINED
 from . import extensions
@@ -22,7 +22,7 @@ from .examples import gold_stances
 from .knowledge import KnowledgeSource
 from .network_pipe import NetworkPipe
 from .shim import NetworkShim
-from .stance_reading import Target, read_stances, score_passages, split
+from .stance_reading import Target, as_read, read_stances, score_passages, split
 
 
 class StancePipe(NetworkPipe):
@@ -38,13 +38,14 @@ class StancePipe(NetworkPipe):
         knowledge: KnowledgeSource | None,
         target_weight: float,
         unlikelihood_weight: float,
+        proposal: str | None = None,
         **shared: Any,
     ) -> None:
         super().__init__(vocab, model, name, **shared)
         self.targets, self.entity_labels, self.evidence = targets, entity_labels, evidence
-        self.knowledge = knowledge
+        self.proposal, self.knowledge = proposal, knowledge
         self.target_weight, self.unlikelihood_weight = target_weight, unlikelihood_weight
-        extensions.register("stance_targets", self.extension)
+        extensions.register("stance_targets", "stance_proposal", self.extension)
         extensions.register_span_result(self.extension)
 
     @property
@@ -74,10 +75,10 @@ class StancePipe(NetworkPipe):
         for row, target in zip(untargeted, self._name([docs[r] for r in untargeted]), strict=True):
             given[row] = [target]
         asked = [(row, target) for row in rows for target in given[row] or []]
-        described = self._described([target for _, target in asked])
+        worded = self._worded([(target, self._proposal_of(docs[row])) for row, target in asked])
         with self.shim.running(self.precision) as network:
             texts = {row: split(network, docs[row]) for row in rows}
-            questions = [(texts[row], described[target]) for row, target in asked]
+            questions = [(texts[row], one) for (row, _), one in zip(asked, worded, strict=True)]
             answers = read_stances(network, questions, self.evidence)
         for (row, target), answer in zip(asked, answers, strict=True):
             results[row][target] = answer
@@ -93,22 +94,33 @@ class StancePipe(NetworkPipe):
         if own := checked_targets(extensions.read(doc, "stance_targets"), "doc._.stance_targets"):
             return own
         if not self.entity_labels:
-            return self.targets or None
+            return self.targets or ([THE_PROPOSAL] if self._proposal_of(doc) else None)
         entities = [ent.text for ent in doc.ents if ent.label_ in self.entity_labels]
         usable = [text for text in entities if text.strip() and len(text) <= MAX_TARGET_CHARACTERS]
         return list(dict.fromkeys(self.targets + usable))
 
-    def _described(self, targets: list[str]) -> dict[str, Target]:
-        if self.knowledge is None:
-            return {target: Target(target) for target in targets}
-        if not self.shim.fitted.get("reads_knowledge"):
+    def _proposal_of(self, doc: Doc) -> str | None:
+        own = checked_proposal(extensions.read(doc, "stance_proposal"), "doc._.stance_proposal")
+        return own or self.proposal
+
+    def _worded(self, asked: list[tuple[str, str | None]]) -> list[Target]:
+        """Each target and its proposal, as the model reads them."""
+        reads_knowledge = self.shim.network.fitted.get("reads_knowledge")
+        if self.knowledge is not None and not reads_knowledge:
             raise InputError(
                 "This model never learned to read a description of its target. Remove the "
                 '`knowledge` setting and say more in the target itself ("Measure 12, the transit '
                 'levy"), or train a model with `knowledge` set.'
             )
-        known = self.knowledge(list(dict.fromkeys(targets)))
-        return {target: Target(target, known.get(target, "")) for target in targets}
+        names = dict.fromkeys(t for t, proposal in asked if not (proposal and t == THE_PROPOSAL))
+        known = self.knowledge(list(names)) if self.knowledge else {}
+        worded = [as_read(target, proposal, known.get(target, "")) for target, proposal in asked]
+        if not reads_knowledge and any(target.knowledge for target in worded):
+            raise InputError(
+                "This model never learned to read a proposal beside a target. Give the proposal "
+                "alone or the targets alone, or use a shipped preset."
+            )
+        return worded
 
     @cached_property
     def _shipped_namer(self) -> NetworkShim:
@@ -128,8 +140,12 @@ class StancePipe(NetworkPipe):
 
     def give_inputs(self, example: Example) -> bool:
         targets = list(gold_stances(example.reference, self.extension))
-        if (extensions.read(example.predicted, self.extension) or {}).keys() >= set(targets):
+        proposal = extensions.read(example.reference, "stance_proposal")
+        answered = (extensions.read(example.predicted, self.extension) or {}).keys() >= set(targets)
+        if answered and proposal in (None, extensions.read(example.predicted, "stance_proposal")):
             return False
+        if proposal is not None:
+            extensions.write(example.predicted, "stance_proposal", proposal)
         extensions.write(example.predicted, "stance_targets", targets)
         return True
 
@@ -143,14 +159,19 @@ class StancePipe(NetworkPipe):
         """`weights_from` is a saved stance pipe over the same base, to train further."""
         if self.trains_from_base:
             # Reading every example reports a bad label now, not hours into training.
-            if not sum(len(gold_stances(eg.reference, self.extension)) for eg in get_examples()):
+            golds = [
+                as_read(target, self._proposal_of(eg.reference), entry.get("knowledge", ""))
+                for eg in get_examples()
+                for target, entry in gold_stances(eg.reference, self.extension).items()
+            ]
+            if not golds:
                 raise InputError(
                     f"No training doc has gold stances in doc._.{self.extension}. "
                     "Save the DocBin with store_user_data=True."
                 )
             abilities = {
                 "names_targets": self.target_weight > 0,
-                "reads_knowledge": self.knowledge is not None,
+                "reads_knowledge": self.knowledge is not None or any(g.knowledge for g in golds),
             }
             self._start_training(abilities, weights_from)
 
@@ -173,20 +194,24 @@ class StancePipe(NetworkPipe):
             return []
         windows = split(self.shim.network, reference).windows
         names_targets = self.target_weight > 0 and self.shim.network.fitted["names_targets"]
-        described, pairs = self._described(list(gold)), []
+        proposal, pairs = self._proposal_of(reference), []
+        worded = self._worded([(target, proposal) for target in gold])
         for position, (target, entry) in enumerate(gold.items()):
             window, label = windows[0], STANCES.index(entry["label"])
+            read = worded[position]
+            if description := entry.get("knowledge"):
+                read = as_read(target, proposal, description)
             if len(windows) > 1:
                 # A long text's label holds for its deciding window, not for each of them.
                 # Reduced precision would merge the adapters anew after every step.
                 with self.shim.running("float32") as network:
-                    (scores,) = score_passages(network, [(windows, described[target])])
+                    (scores,) = score_passages(network, [(windows, read)])
                 deciding = -scores[:, label] if label == NEUTRAL else scores[:, label]
                 window = windows[int(deciding.argmax())]
             shares = entry.get("scores") or {entry["label"]: 1.0}
             distribution = tuple(float(shares.get(stance, 0.0)) for stance in STANCES)
-            name_target = names_targets and position == 0
-            pairs.append(
-                LabelledPair(Pair(window.text, *described[target]), distribution, name_target)
-            )
+            # What a reply answers can't be told from the reply, so it is no target to name.
+            name_target = names_targets and position == 0 and proposal is None
+            name_target = name_target and entry.get("nameable", True)
+            pairs.append(LabelledPair(Pair(window.text, *read), distribution, name_target))
         return pairs

@@ -7,7 +7,7 @@ import torch
 from spacy.tokens import Doc
 from torch import Tensor
 
-from ..labels import NEUTRAL, STANCES
+from ..labels import NEUTRAL, STANCES, THE_PROPOSAL, framed
 from ..models.stance_settings import Pair
 from .passages import Passage, SplitText
 
@@ -22,6 +22,15 @@ _SIDEDNESS_POWER = 8
 class Target(NamedTuple):
     name: str
     knowledge: str = ""
+
+
+def as_read(target: str, proposal: str | None, description: str = "") -> Target:
+    """What the model is asked. A proposal is the target itself, or else context for it."""
+    if proposal is None:
+        return Target(target, description)
+    if target == THE_PROPOSAL:
+        return Target(framed(proposal))
+    return Target(target, f"{description} Proposal: {proposal}".lstrip())
 
 
 def split(network: "StanceScorer", doc: Doc) -> SplitText:
