@@ -87,7 +87,7 @@ accurate-4:
   off_topic_share: 0.15
   real: 1500
   passages: 650
-  replies: 2100
+  replies: 2250
   motions: 300
   wordings: 1
   short_wordings: 2
