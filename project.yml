@@ -16,7 +16,7 @@ vars:
   seeds: 5
   encoders: --encoder FacebookAI/roberta-base --encoder google-bert/bert-base-uncased
   # The papers' experiments at a budget for two cores. With no score weight, the last step is kept.
-  small: python -m spacy_stance.cli.papers --output training/small
+  small: python -m research.papers --output training/small
   small_stance: >-
     --components.stance.model.lora_rank 16 --components.stance.precision auto
     --training.batcher.size 8 --training.max_steps 100 --training.eval_frequency 100
@@ -88,12 +88,12 @@ commands:
   - name: fetch
     help: Fetch the data sets and verify their checksums.
     script:
-      - python -m spacy_stance.cli.project fetch "--mirror=${vars.mirror}"
+      - python -m research.steps fetch "--mirror=${vars.mirror}"
 
   - name: convert
     help: Write the dev and test sets, and the values training set.
     script:
-      - python -m spacy_stance.cli.project convert
+      - python -m research.steps convert
     deps: [assets/data, assets/written]
     outputs:
       - corpus/vast-dev.spacy
@@ -109,8 +109,8 @@ commands:
   - name: mix-fast
     help: Build the training mixture of `fast`, and prove that it holds no dev or test text.
     script:
-      - python -m spacy_stance.cli.project mix fast corpus/fast-train.spacy
-      - python -m spacy_stance.cli.project mix fast-2 corpus/fast-2/mixture.spacy
+      - python -m research.steps mix fast corpus/fast-train.spacy
+      - python -m research.steps mix fast-2 corpus/fast-2/mixture.spacy
     deps: [assets/data, assets/written, configs/mixtures.yml]
     outputs: [corpus/fast-train.spacy, corpus/fast-2/mixture.spacy]
 
@@ -125,11 +125,11 @@ commands:
     help: Have the second round of `accurate` label single sentences of the mixture.
     script:
       - >-
-        python -m spacy_stance.cli.project tune training/accurate-2/model-last training/accurate-2/tuned
+        python -m research.steps tune training/accurate-2/model-last training/accurate-2/tuned
         corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy corpus/short-dev.spacy@150
         --precision ${vars.accurate_precision} --half --gpu-id ${vars.gpu_id}
       - >-
-        python -m spacy_stance.cli.project teach training/accurate-2/tuned corpus/fast-2/mixture.spacy
+        python -m research.steps teach training/accurate-2/tuned corpus/fast-2/mixture.spacy
         corpus/fast-2/taught.spacy --pairs 2400 --gpu-id ${vars.gpu_id}
     deps: [training/accurate-2/model-last, corpus/fast-2/mixture.spacy]
     outputs: [corpus/fast-2/taught.spacy]
@@ -151,7 +151,7 @@ commands:
     help: Fit the calibration of `fast` on dev data.
     script:
       - >-
-        python -m spacy_stance.cli.project tune training/fast-2/model-last training/fast-2/tuned
+        python -m research.steps tune training/fast-2/model-last training/fast-2/tuned
         corpus/vast-dev.spacy corpus/semeval-dev.spacy corpus/short-dev.spacy
         --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
     deps: [training/fast-2/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy]
@@ -161,7 +161,7 @@ commands:
     help: Score `fast` on the test sets.
     script:
       - >-
-        python -m spacy_stance.cli.project evaluate training/fast-2/tuned metrics/fast.json
+        python -m research.steps evaluate training/fast-2/tuned metrics/fast.json
         corpus/vast-test.spacy corpus/semeval-test.spacy
         --precision ${vars.precision} --gpu-id ${vars.gpu_id}
     deps: [training/fast-2/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
@@ -171,7 +171,7 @@ commands:
     help: Replace the shipped `fast` and its card.
     script:
       - >-
-        python -m spacy_stance.cli.project package training/fast-2/tuned metrics/fast.json
+        python -m research.steps package training/fast-2/tuned metrics/fast.json
         assets/cards/fast.md spacy_stance/trained/fast
     deps: [training/fast-2/tuned, metrics/fast.json, assets/cards/fast.md]
     outputs: [spacy_stance/trained/fast]
@@ -179,9 +179,9 @@ commands:
   - name: mix-accurate
     help: Build the training mixture of `accurate`, and prove that it holds no dev or test text.
     script:
-      - python -m spacy_stance.cli.project mix accurate corpus/accurate-train.spacy
-      - python -m spacy_stance.cli.project mix accurate-2 corpus/accurate-2-train.spacy
-      - python -m spacy_stance.cli.project mix accurate-3 corpus/accurate-3-train.spacy
+      - python -m research.steps mix accurate corpus/accurate-train.spacy
+      - python -m research.steps mix accurate-2 corpus/accurate-2-train.spacy
+      - python -m research.steps mix accurate-3 corpus/accurate-3-train.spacy
     deps: [assets/data, assets/written, configs/mixtures.yml]
     outputs: [corpus/accurate-train.spacy, corpus/accurate-2-train.spacy, corpus/accurate-3-train.spacy]
 
@@ -225,7 +225,7 @@ commands:
     help: Fit the calibration of `accurate` on dev data.
     script:
       - >-
-        python -m spacy_stance.cli.project tune training/accurate-3/model-last training/accurate-3/tuned
+        python -m research.steps tune training/accurate-3/model-last training/accurate-3/tuned
         corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy corpus/short-dev.spacy@150
         --precision ${vars.accurate_precision} --half --gpu-id ${vars.gpu_id}
     deps: [training/accurate-3/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy]
@@ -235,7 +235,7 @@ commands:
     help: Score `accurate` on the test sets.
     script:
       - >-
-        python -m spacy_stance.cli.project evaluate training/accurate-3/tuned metrics/accurate.json
+        python -m research.steps evaluate training/accurate-3/tuned metrics/accurate.json
         corpus/vast-test.spacy corpus/semeval-test.spacy
         --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
     deps: [training/accurate-3/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
@@ -245,7 +245,7 @@ commands:
     help: Replace the shipped `accurate` and its card.
     script:
       - >-
-        python -m spacy_stance.cli.project package training/accurate-3/tuned metrics/accurate.json
+        python -m research.steps package training/accurate-3/tuned metrics/accurate.json
         assets/cards/accurate.md spacy_stance/trained/accurate
     deps: [training/accurate-3/tuned, metrics/accurate.json, assets/cards/accurate.md]
     outputs: [spacy_stance/trained/accurate]
@@ -276,7 +276,7 @@ commands:
     help: Fit the thresholds and calibration of `values` on dev data.
     script:
       - >-
-        python -m spacy_stance.cli.project tune training/values-2/model-last training/values-2/tuned
+        python -m research.steps tune training/values-2/model-last training/values-2/tuned
         corpus/values-dev.spacy
         --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
     deps: [training/values-2/model-last, corpus/values-dev.spacy]
@@ -286,7 +286,7 @@ commands:
     help: Score `values` on the test sets.
     script:
       - >-
-        python -m spacy_stance.cli.project evaluate training/values-2/tuned metrics/values.json
+        python -m research.steps evaluate training/values-2/tuned metrics/values.json
         corpus/values-test.spacy corpus/premises-test.spacy
         --precision ${vars.precision} --gpu-id ${vars.gpu_id}
     deps: [training/values-2/tuned, corpus/values-test.spacy, corpus/premises-test.spacy]
@@ -296,7 +296,7 @@ commands:
     help: Replace the shipped `values` and its card.
     script:
       - >-
-        python -m spacy_stance.cli.project package training/values-2/tuned metrics/values.json
+        python -m research.steps package training/values-2/tuned metrics/values.json
         assets/cards/values.md spacy_stance/trained/values
     deps: [training/values-2/tuned, metrics/values.json, assets/cards/values.md]
     outputs: [spacy_stance/trained/values]
@@ -309,34 +309,34 @@ commands:
   - name: convert-paper
     help: Write the papers' own training splits.
     script:
-      - python -m spacy_stance.cli.papers --gpu-id ${vars.gpu_id} convert
+      - python -m research.papers --gpu-id ${vars.gpu_id} convert
     deps: [assets/data]
     outputs: [corpus/paper-stance-train.spacy, corpus/paper-stance-comments.spacy, corpus/paper-values-train.spacy]
 
   - name: stance-ablation
     help: Tables 3 and 4 of the stance paper.
     script:
-      - python -m spacy_stance.cli.papers --gpu-id ${vars.gpu_id} ablation --seeds ${vars.seeds}
+      - python -m research.papers --gpu-id ${vars.gpu_id} ablation --seeds ${vars.seeds}
 
   - name: stance-plot
     help: Figure 2 of the stance paper.
     script:
-      - python -m spacy_stance.cli.papers --gpu-id ${vars.gpu_id} plot
+      - python -m research.papers --gpu-id ${vars.gpu_id} plot
 
   - name: values-ensemble
     help: The 40 models of the values paper, their vote, the baselines and the run files.
     script:
-      - python -m spacy_stance.cli.papers --gpu-id ${vars.gpu_id} ensemble
+      - python -m research.papers --gpu-id ${vars.gpu_id} ensemble
 
   - name: values-encoders
     help: Table 5 of the values paper.
     script:
-      - python -m spacy_stance.cli.papers --gpu-id ${vars.gpu_id} encoders ${vars.encoders}
+      - python -m research.papers --gpu-id ${vars.gpu_id} encoders ${vars.encoders}
 
   - name: values-search
     help: Search the values paper's hyperparameters with Optuna.
     script:
-      - python -m spacy_stance.cli.papers --gpu-id ${vars.gpu_id} search
+      - python -m research.papers --gpu-id ${vars.gpu_id} search
 
   - name: small-stance
     help: The stance ablation and its plot, with LoRA and 800 encoder passes a model.
@@ -372,9 +372,9 @@ commands:
   - name: smoke-convert
     help: Invent data and tiny base models, and convert the data.
     script:
-      - python -m spacy_stance.cli.project invent smoke
-      - python -m spacy_stance.cli.project convert --data smoke/data --corpus smoke
-      - python -m spacy_stance.cli.project mix smoke smoke/stance-train.spacy --data smoke/data
+      - python -m research.steps invent smoke
+      - python -m research.steps convert --data smoke/data --corpus smoke
+      - python -m research.steps mix smoke smoke/stance-train.spacy --data smoke/data
 
   - name: smoke-stance
     help: Train, tune, evaluate and package a tiny stance model.
@@ -385,9 +385,9 @@ commands:
         --paths.state smoke/fast/state.safetensors --training.max_steps ${vars.smoke_steps}
         --training.eval_frequency ${vars.smoke_steps}
         --components.stance.model.base smoke/bases/bart
-      - python -m spacy_stance.cli.project tune smoke/fast/model-last smoke/fast/tuned smoke/vast-dev.spacy --half
-      - python -m spacy_stance.cli.project evaluate smoke/fast/tuned smoke/fast.json smoke/vast-test.spacy
-      - python -m spacy_stance.cli.project package smoke/fast/tuned smoke/fast.json assets/cards/fast.md smoke/trained/fast
+      - python -m research.steps tune smoke/fast/model-last smoke/fast/tuned smoke/vast-dev.spacy --half
+      - python -m research.steps evaluate smoke/fast/tuned smoke/fast.json smoke/vast-test.spacy
+      - python -m research.steps package smoke/fast/tuned smoke/fast.json assets/cards/fast.md smoke/trained/fast
 
   - name: smoke-values
     help: Train, tune, evaluate and package a tiny values model.
@@ -399,9 +399,9 @@ commands:
         --training.eval_frequency ${vars.smoke_steps}
         --components.values.model.base smoke/bases/roberta
         --components.values.model.first_adapted_layer 1
-      - python -m spacy_stance.cli.project tune smoke/values/model-last smoke/values/tuned smoke/values-dev.spacy --half
-      - python -m spacy_stance.cli.project evaluate smoke/values/tuned smoke/values.json smoke/values-test.spacy
-      - python -m spacy_stance.cli.project package smoke/values/tuned smoke/values.json assets/cards/values.md smoke/trained/values
+      - python -m research.steps tune smoke/values/model-last smoke/values/tuned smoke/values-dev.spacy --half
+      - python -m research.steps evaluate smoke/values/tuned smoke/values.json smoke/values-test.spacy
+      - python -m research.steps package smoke/values/tuned smoke/values.json assets/cards/values.md smoke/trained/values
 
 assets:
   - dest: assets/data/arc/arc_bodies.csv

@@ -12,10 +12,10 @@ from onnx import helper, numpy_helper
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor
 
-from spacy_stance.models.int8 import Int8Linear
-from spacy_stance.workflows.project.evaluation import hardware
-from spacy_stance.workflows.project.packaging import markdown_table
-from spacy_stance.workflows.project.speed.clock import seconds
+from research.evaluation import hardware
+from research.packaging import markdown_table
+from research.speed.clock import seconds
+from spacy_stance.models.runtime.int8 import Int8Linear
 
 Product = Callable[[Tensor], Tensor]
 ROWS, WIDTH, INNER_WIDTH = 1024, 768, 3072

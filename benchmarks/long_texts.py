@@ -10,10 +10,10 @@ from pathlib import Path
 import spacy
 import typer
 
-from spacy_stance.corpora.leaks import words
-from spacy_stance.corpora.stance_sets import read_wikipedia, read_written
+from research.corpora.leaks import words
+from research.corpora.stance_sets import read_wikipedia, read_written
+from research.evaluation import hardware
 from spacy_stance.presets import DEFAULT_PRESET
-from spacy_stance.workflows.project.evaluation import hardware
 
 
 def main(preset: str = DEFAULT_PRESET, cases: int = 12, length: int = 3000) -> None:

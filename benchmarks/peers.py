@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from spacy_stance.workflows.project.speed.contenders import load_zero_shot
+from research.speed.contenders import load_zero_shot
 
 PEERS = ("facebook/bart-large-mnli", "MoritzLaurer/deberta-v3-base-zeroshot-v2.0")
 # The hypotheses for favor and for against.

@@ -6,9 +6,9 @@ import numpy as np
 import spacy
 import typer
 
+from research.evaluation import hardware, read_examples
+from research.packaging import markdown_table
 from spacy_stance.pipeline.scorers import stance_rows
-from spacy_stance.workflows.project.evaluation import hardware, read_examples
-from spacy_stance.workflows.project.packaging import markdown_table
 
 CORPORA = {
     "accurate": ["corpus/vast-dev.spacy@70", "corpus/semeval-dev.spacy"],

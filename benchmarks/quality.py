@@ -14,14 +14,14 @@ import srsly
 import typer
 from peers import PEERS, PROMPTS, Peer, Prompt
 
+from research.evaluation import hardware, read_examples
+from research.packaging import markdown_table
 from spacy_stance.labels import NEUTRAL, STANCES
 from spacy_stance.pipeline.examples import gold_stances
 from spacy_stance.pipeline.scorers import stance_rows
 from spacy_stance.presets import STANCE_PRESETS
 from spacy_stance.stats import metrics
 from spacy_stance.stats.bootstrap import bootstrap_rows
-from spacy_stance.workflows.project.evaluation import hardware, read_examples
-from spacy_stance.workflows.project.packaging import markdown_table
 
 Measure = Callable[[np.ndarray], float]
 MEASURES: dict[str, Measure] = {

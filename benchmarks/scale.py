@@ -16,10 +16,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from unittest.mock import patch
 
+from spacy_stance.analysis.predictor import Job, ModelChoice, Score
+from spacy_stance.analysis.scoring import analyze
 from spacy_stance.labels import STANCES
 from spacy_stance.tables.comments import Source, read_comments
-from spacy_stance.workflows.analyze import analyze
-from spacy_stance.workflows.scorer import Job, ModelChoice, Score
 
 EXAMPLES = Path(__file__).parents[1] / "assets" / "examples" / "comments.csv"
 
@@ -53,7 +53,7 @@ def write_comments(path: Path, rows: int) -> None:
 
 def measure(path: Path) -> tuple[float, float]:
     start = time.perf_counter()
-    with patch("spacy_stance.workflows.scorer.load_scorer", return_value=InstantScorer()):
+    with patch("spacy_stance.analysis.predictor.load_scorer", return_value=InstantScorer()):
         intake = read_comments(Source(path, ("the charge",), by=("district",)))
         analyze(intake, path.with_name("run"), ModelChoice())
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

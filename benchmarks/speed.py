@@ -14,14 +14,14 @@ from processes import in_fresh_process, peak_gigabytes
 from spacy.cli._util import setup_gpu
 from thinc.api import get_torch_default_device
 
+from research.evaluation import hardware, only_pipe, read_examples
+from research.packaging import markdown_table
+from research.speed import contenders
+from research.speed.clock import matrix_rate, seconds
+from research.speed.race import Rate, race, typical
+from spacy_stance.analysis.predictor import Job
 from spacy_stance.pipeline.examples import gold_stances
 from spacy_stance.presets import STANCE_PRESETS
-from spacy_stance.workflows.project.evaluation import hardware, only_pipe, read_examples
-from spacy_stance.workflows.project.packaging import markdown_table
-from spacy_stance.workflows.project.speed import contenders
-from spacy_stance.workflows.project.speed.clock import matrix_rate, seconds
-from spacy_stance.workflows.project.speed.race import Rate, race, typical
-from spacy_stance.workflows.scorer import Job
 
 CONTENDERS = (
     *STANCE_PRESETS,

@@ -11,6 +11,6 @@ __all__ = ["load"]
 
 def load(**overrides: Any) -> "Language":
     """Build the trained pipeline. `spacy.load("spacy_stance", ...)` calls this."""
-    from .pipeline.shipped import load_shipped_pipeline
+    from spacy_stance.pipeline.shipped import load_shipped_pipeline
 
     return load_shipped_pipeline(**overrides)

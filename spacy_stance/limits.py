@@ -1,6 +1,6 @@
 """What counts as a usable text and target."""
 
-from .errors import InputError
+from spacy_stance.errors import InputError
 
 MAX_TEXT_CHARACTERS = 1_000_000
 MAX_TARGET_CHARACTERS = 300

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal, get_args
 
-from .errors import InputError
+from spacy_stance.errors import InputError
 
 TRAINED = Path(__file__).parent / "trained"
 STANCE_PRESETS = ("accurate", "fast")

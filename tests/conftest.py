@@ -10,8 +10,8 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def bases(tmp_path_factory):
     """A folder with tiny random `bart`, `bart-nli` and `roberta` models."""
-    from spacy_stance.workflows.project.invented_data import invented_texts
-    from spacy_stance.workflows.project.tiny_models import write_random_bases
+    from research.invented_data import invented_texts
+    from research.tiny_models import write_random_bases
 
     folder = tmp_path_factory.mktemp("bases")
     write_random_bases(folder, invented_texts())
@@ -21,7 +21,7 @@ def bases(tmp_path_factory):
 @pytest.fixture(scope="session")
 def invented(tmp_path_factory):
     """Invented rows in the layout of every public data set."""
-    from spacy_stance.workflows.project.invented_data import write_invented_data
+    from research.invented_data import write_invented_data
 
     folder = tmp_path_factory.mktemp("data")
     write_invented_data(folder)
@@ -31,9 +31,9 @@ def invented(tmp_path_factory):
 @pytest.fixture(scope="session")
 def corpus(invented, tmp_path_factory):
     """A folder of .spacy files made from the invented rows."""
-    from spacy_stance.corpora import conversion
-    from spacy_stance.corpora.records import by_text, write_docs
-    from spacy_stance.corpora.vast import read_vast
+    from research.corpora import conversion
+    from research.corpora.records import by_text, write_docs
+    from research.corpora.vast import read_vast
 
     folder = tmp_path_factory.mktemp("corpus")
     conversion.convert_values(invented, folder)

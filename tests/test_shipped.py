@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import spacy
 
-from spacy_stance.models.checkpoint import Checkpoint
+from spacy_stance.models.runtime.checkpoint import Checkpoint
 from spacy_stance.presets import STANCE_PRESETS, TRAINED, VALUES_PRESET
 
 pytestmark = pytest.mark.shipped

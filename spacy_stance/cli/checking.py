@@ -18,8 +18,8 @@ def sample(
     ] = None,
 ) -> None:
     """Write a random sample for people to label, without the model's answers."""
-    from spacy_stance.workflows.run import load_run
-    from spacy_stance.workflows.sample import SHEET_FILE, write_sample
+    from spacy_stance.analysis.sample import SHEET_FILE, write_sample
+    from spacy_stance.run.folder import load_run
 
     path = output or run / SHEET_FILE
     rows, unlabelled = write_sample(load_run(run), size, path)
@@ -41,10 +41,10 @@ def evaluate(
     model: options.Model = None,
 ) -> None:
     """Measure how well the model agrees with people's labels."""
+    from spacy_stance.analysis.evaluate import evaluate_file, evaluate_run
+    from spacy_stance.analysis.predictor import ModelChoice
     from spacy_stance.cli import summaries
     from spacy_stance.tables.comments import Source
-    from spacy_stance.workflows.evaluate import evaluate_file, evaluate_run
-    from spacy_stance.workflows.scorer import ModelChoice
 
     if source.is_dir() and (preset or model):
         raise InputError("A run has its own scores. To try another model, name the labelled file.")
@@ -65,9 +65,9 @@ def evaluate(
 
 def estimate(run: options.RunFolder, labels: options.Labels = None) -> None:
     """Correct a run's shares with its labelled sample, and update the report."""
+    from spacy_stance.analysis.estimate import estimate
     from spacy_stance.cli import summaries
-    from spacy_stance.workflows.estimate import estimate
-    from spacy_stance.workflows.run import REPORT_FILE, load_run
+    from spacy_stance.run.folder import REPORT_FILE, load_run
 
     summaries.say_corrections(estimate(load_run(run), _sheet_of(run, labels)))
     say(f"\n{run / REPORT_FILE} now leads with these shares.")
@@ -87,10 +87,10 @@ def adapt(
     no_values: options.NoValues = False,
 ) -> None:
     """Fine-tune the stance model on a few hundred labelled comments."""
+    from spacy_stance.analysis.adapt import adapt
+    from spacy_stance.analysis.predictor import ModelChoice
     from spacy_stance.cli import summaries
     from spacy_stance.tables.comments import Source
-    from spacy_stance.workflows.adapt import adapt
-    from spacy_stance.workflows.scorer import ModelChoice
 
     source = Source(
         file, tuple(target or ()), target_column, text_column, sheet=sheet, encoding=encoding
@@ -103,7 +103,7 @@ def adapt(
 
 
 def _sheet_of(run: Path, labels: Path | None) -> Path:
-    from spacy_stance.workflows.sample import SHEET_FILE
+    from spacy_stance.analysis.sample import SHEET_FILE
 
     if labels is None and not (run / SHEET_FILE).exists():
         raise InputError(

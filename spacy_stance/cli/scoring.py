@@ -78,11 +78,11 @@ def analyze(
     ] = None,
 ) -> None:
     """Score comments, and write results.csv and report.html. --target and --by can repeat."""
+    from spacy_stance.analysis.predictor import ModelChoice
+    from spacy_stance.analysis.scoring import analyze
     from spacy_stance.cli import summaries
+    from spacy_stance.run.folder import REPORT_FILE
     from spacy_stance.tables.comments import Source, read_comments
-    from spacy_stance.workflows.analyze import analyze
-    from spacy_stance.workflows.run import REPORT_FILE
-    from spacy_stance.workflows.scorer import ModelChoice
 
     choice = ModelChoice(preset, model, not no_values, not no_evidence, precision)
     source = Source(
@@ -99,7 +99,7 @@ def analyze(
     if ray is not None:
         if by or attachments or sheet or xlsx:
             raise InputError("--by, --attachments, --sheet and --xlsx don't go with --ray.")
-        from spacy_stance.workflows.shards.job import analyze_shards
+        from spacy_stance.analysis.shards.job import analyze_shards
 
         with progress_bar("Scoring", " rows") as progress:
             counts = analyze_shards(

@@ -4,21 +4,21 @@ from collections import Counter
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from spacy_stance.analysis.correction import MIN_LABELS, Correction
+from spacy_stance.analysis.duration import expected_seconds
 from spacy_stance.cli.terminal import say, say_table
 from spacy_stance.labels import STANCES
 from spacy_stance.presets import STANCE_PRESETS
+from spacy_stance.run.folder import Run
+from spacy_stance.run.ledger import BASES, collect_wordings, tally
 from spacy_stance.stats.prevalence import Interval
 from spacy_stance.tables.comments import Intake
 from spacy_stance.tables.status import MEANINGS, SCORED
 from spacy_stance.tables.table import shorten
-from spacy_stance.workflows.correction import MIN_LABELS, Correction
-from spacy_stance.workflows.duration import expected_seconds
-from spacy_stance.workflows.letters import BASES, collect_wordings, tally
-from spacy_stance.workflows.run import Run
 
 if TYPE_CHECKING:
-    from spacy_stance.workflows.adapt import Adaptation
-    from spacy_stance.workflows.evaluate import Evaluation
+    from spacy_stance.analysis.adapt import Adaptation
+    from spacy_stance.analysis.evaluate import Evaluation
 
 _TARGETS_SHOWN = 10
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 from spacy.util import registry
 from thinc.api import Model
 
-from ..errors import InputError
-from ..models.hub import loading
-from ..models.stance_settings import ClassifierSettings, StanceSettings
-from ..models.values_settings import ValuesSettings
-from .shim import NetworkShim
+from spacy_stance.errors import InputError
+from spacy_stance.models.runtime.hub import loading
+from spacy_stance.models.stance.settings import ClassifierSettings, StanceSettings
+from spacy_stance.models.values.settings import ValuesSettings
+from spacy_stance.pipeline.shim import NetworkShim
 
 if TYPE_CHECKING:
-    from ..models.network import Network
+    from spacy_stance.models.runtime.network import Network
 
 
 @registry.architectures("spacy-stance.BartStance.v1")
@@ -80,7 +80,7 @@ def _forward(model: Model, inputs: Any, is_train: bool) -> tuple[Any, Callable]:
 
 
 def _build_stance(settings: StanceSettings, fitted: dict[str, Any], folder: Path) -> "Network":
-    from ..models.stance_network import StanceNetwork
+    from spacy_stance.models.stance.bart import StanceNetwork
 
     return StanceNetwork(settings, fitted, folder)
 
@@ -88,13 +88,13 @@ def _build_stance(settings: StanceSettings, fitted: dict[str, Any], folder: Path
 def _build_classifier(
     settings: ClassifierSettings, fitted: dict[str, Any], folder: Path
 ) -> "Network":
-    from ..models.stance_classifier import StanceClassifier
+    from spacy_stance.models.stance.classifier import StanceClassifier
 
     return StanceClassifier(settings, fitted, *_encoder_and_tokenizer(folder))
 
 
 def _build_values(settings: ValuesSettings, fitted: dict[str, Any], folder: Path) -> "Network":
-    from ..models.values_network import ValuesNetwork
+    from spacy_stance.models.values.network import ValuesNetwork
 
     return ValuesNetwork(settings, fitted, *_encoder_and_tokenizer(folder))
 

@@ -7,11 +7,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..errors import InputError
-from ..labels import SIDES, STANCES
-from ..limits import check_target
-from ..models.values_settings import Argument
-from . import extensions
+from spacy_stance.errors import InputError
+from spacy_stance.labels import SIDES, STANCES
+from spacy_stance.limits import check_target
+from spacy_stance.models.values.settings import Argument
+from spacy_stance.pipeline import extensions
 
 
 def stance_example(nlp: Language, text: str, stances: Mapping[str, str]) -> Example:

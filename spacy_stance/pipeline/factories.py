@@ -5,11 +5,11 @@ from collections.abc import Callable
 from spacy.language import Language
 from thinc.api import Model
 
-from ..errors import InputError
-from ..limits import checked_proposal, checked_targets
-from ..presets import DEFAULT_PRESET, STANCE_PRESETS, VALUES_PRESET, Precision
-from .stance import StancePipe
-from .values import ValuesPipe
+from spacy_stance.errors import InputError
+from spacy_stance.limits import checked_proposal, checked_targets
+from spacy_stance.pipeline.stance import StancePipe
+from spacy_stance.pipeline.values import ValuesPipe
+from spacy_stance.presets import DEFAULT_PRESET, STANCE_PRESETS, VALUES_PRESET, Precision
 
 _SHARED_DEFAULTS = {"base_model": None, "precision": "auto", "training_precision": "auto"}
 

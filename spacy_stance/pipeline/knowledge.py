@@ -7,8 +7,8 @@ from typing import Protocol
 
 from spacy.util import registry
 
-from ..errors import InputError
-from .wikipedia import API_URL, WikipediaLeads
+from spacy_stance.errors import InputError
+from spacy_stance.pipeline.wikipedia import API_URL, WikipediaLeads
 
 
 class KnowledgeSource(Protocol):
@@ -48,7 +48,7 @@ def descriptions(
 
 
 def _read_descriptions(path: Path) -> list[tuple[str, str]]:
-    from ..tables.reading import read_table
+    from spacy_stance.tables.reading import read_table
 
     table = read_table(path)
     if len(table.columns) < 2:

@@ -12,9 +12,9 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 from torch import Tensor
 
-from ..models.checkpoint import Checkpoint
-from ..presets import TRAINED, Precision
-from .shim import NetworkShim
+from spacy_stance.models.runtime.checkpoint import Checkpoint
+from spacy_stance.pipeline.shim import NetworkShim
+from spacy_stance.presets import TRAINED, Precision
 
 
 class NetworkPipe(TrainablePipe):

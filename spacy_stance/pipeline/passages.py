@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
-from ..models.batching import packed_batches
+from spacy_stance.models.runtime.batching import packed_batches
 
 if TYPE_CHECKING:
-    from ..models.tokens import PlainTokenizer
+    from spacy_stance.models.runtime.tokens import PlainTokenizer
 
 # Our own, so that results don't depend on whether the pipeline has a parser.
 _SENTENCIZER = Sentencizer()

@@ -7,8 +7,8 @@ from spacy.language import Language
 from spacy.training import Corpus, Example
 from spacy.util import registry
 
-from ..errors import InputError
-from . import extensions
+from spacy_stance.errors import InputError
+from spacy_stance.pipeline import extensions
 
 
 @registry.readers("spacy-stance.Corpus.v1")

@@ -17,9 +17,9 @@ from spacy.language import Language
 from spacy.training.loggers import console_logger
 from spacy.util import registry
 
-from ..errors import InputError
-from .network_pipe import NetworkPipe
-from .training_state import TrainingState
+from spacy_stance.errors import InputError
+from spacy_stance.pipeline.network_pipe import NetworkPipe
+from spacy_stance.pipeline.training_state import TrainingState
 
 
 @registry.loggers("spacy-stance.ResumableLogger.v1")

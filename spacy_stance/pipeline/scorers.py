@@ -7,11 +7,11 @@ import numpy as np
 from spacy.training import Example
 from spacy.util import registry
 
-from ..labels import NEUTRAL, STANCES
-from ..stats import metrics
-from ..stats.calibration import expected_calibration_error
-from . import extensions
-from .examples import gold_stances
+from spacy_stance.labels import NEUTRAL, STANCES
+from spacy_stance.pipeline import extensions
+from spacy_stance.pipeline.examples import gold_stances
+from spacy_stance.stats import metrics
+from spacy_stance.stats.calibration import expected_calibration_error
 
 
 @registry.scorers("spacy-stance.StanceScorer.v1")

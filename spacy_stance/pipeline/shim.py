@@ -12,12 +12,12 @@ import srsly
 import torch
 from thinc.api import Optimizer, Shim, get_torch_default_device
 
-from ..errors import ModelError
-from ..models.checkpoint import Checkpoint
-from ..models.hub import base_folder
+from spacy_stance.errors import ModelError
+from spacy_stance.models.runtime.checkpoint import Checkpoint
+from spacy_stance.models.runtime.hub import base_folder
 
 if TYPE_CHECKING:
-    from ..models.network import Network
+    from spacy_stance.models.runtime.network import Network
 
 
 class NetworkShim(Shim):

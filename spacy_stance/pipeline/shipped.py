@@ -5,8 +5,8 @@ from typing import Any
 from spacy.language import Language
 from spacy.util import dict_to_dot, load_config_from_str, load_model_from_config
 
-from .. import __version__
-from .network_pipe import NetworkPipe
+from spacy_stance import __version__
+from spacy_stance.pipeline.network_pipe import NetworkPipe
 
 _CONFIG = """
 [nlp]

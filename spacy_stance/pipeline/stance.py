@@ -11,18 +11,24 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 from torch import Tensor
 
-from ..errors import InputError
-from ..labels import NEUTRAL, STANCES, THE_PROPOSAL
-from ..limits import MAX_TARGET_CHARACTERS, check_text, checked_proposal, checked_targets
-from ..models.stance_settings import LabelledPair, Pair
-from ..presets import NAMING_PRESET, TRAINED
-from . import extensions
-from .architectures import bart_stance
-from .examples import gold_stances
-from .knowledge import KnowledgeSource
-from .network_pipe import NetworkPipe
-from .shim import NetworkShim
-from .stance_reading import Target, as_read, read_stances, score_passages, split
+from spacy_stance.errors import InputError
+from spacy_stance.labels import NEUTRAL, STANCES, THE_PROPOSAL
+from spacy_stance.limits import MAX_TARGET_CHARACTERS, check_text, checked_proposal, checked_targets
+from spacy_stance.models.stance.settings import LabelledPair, Pair
+from spacy_stance.pipeline import extensions
+from spacy_stance.pipeline.architectures import bart_stance
+from spacy_stance.pipeline.examples import gold_stances
+from spacy_stance.pipeline.knowledge import KnowledgeSource
+from spacy_stance.pipeline.network_pipe import NetworkPipe
+from spacy_stance.pipeline.shim import NetworkShim
+from spacy_stance.pipeline.stance_reading import (
+    Target,
+    as_read,
+    read_stances,
+    score_passages,
+    split,
+)
+from spacy_stance.presets import NAMING_PRESET, TRAINED
 
 
 class StancePipe(NetworkPipe):
@@ -131,7 +137,7 @@ class StancePipe(NetworkPipe):
     def _name(self, docs: list[Doc]) -> list[str]:
         if not docs:
             return []
-        from ..models.target_naming import name_targets
+        from spacy_stance.models.stance.target_naming import name_targets
 
         shim = self.shim if self.shim.network.fitted["names_targets"] else self._shipped_namer
         with shim.running(self.precision) as network:

@@ -7,12 +7,12 @@ import torch
 from spacy.tokens import Doc
 from torch import Tensor
 
-from ..labels import NEUTRAL, STANCES, THE_PROPOSAL, framed
-from ..models.stance_settings import Pair
-from .passages import Passage, SplitText
+from spacy_stance.labels import NEUTRAL, STANCES, THE_PROPOSAL, framed
+from spacy_stance.models.stance.settings import Pair
+from spacy_stance.pipeline.passages import Passage, SplitText
 
 if TYPE_CHECKING:
-    from ..models.stance_base import StanceScorer
+    from spacy_stance.models.stance.base import StanceModel
 
 # A window counts by this power of its chance of taking a side. Clear windows then count about
 # alike, and one of them outweighs any amount of background.
@@ -33,13 +33,13 @@ def as_read(target: str, proposal: str | None, description: str = "") -> Target:
     return Target(target, f"{description} Proposal: {proposal}".lstrip())
 
 
-def split(network: "StanceScorer", doc: Doc) -> SplitText:
+def split(network: "StanceModel", doc: Doc) -> SplitText:
     settings = network.settings
     return SplitText(doc, network.tokenizer, settings.window_tokens, settings.passage_tokens)
 
 
 def score_passages(
-    network: "StanceScorer", questions: Sequence[tuple[Sequence[Passage], Target]]
+    network: "StanceModel", questions: Sequence[tuple[Sequence[Passage], Target]]
 ) -> Sequence[Tensor]:
     """For each (passages, target), a row of probabilities per passage."""
     pairs = [Pair(passage.text, *target) for passages, target in questions for passage in passages]
@@ -54,7 +54,7 @@ def combine_windows(probabilities: Tensor) -> Tensor:
 
 
 def read_stances(
-    network: "StanceScorer", questions: Sequence[tuple[SplitText, Target]], evidence: bool
+    network: "StanceModel", questions: Sequence[tuple[SplitText, Target]], evidence: bool
 ) -> list[dict[str, Any]]:
     """One result per (text, target). Without `evidence`, it is given only where it is free."""
     results = []

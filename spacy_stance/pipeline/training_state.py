@@ -9,8 +9,8 @@ import safetensors
 import safetensors.torch
 import torch
 
-from ..errors import ModelError
-from .network_pipe import NetworkPipe
+from spacy_stance.errors import ModelError
+from spacy_stance.pipeline.network_pipe import NetworkPipe
 
 FORMAT_VERSION = 1
 

@@ -12,14 +12,14 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..errors import InputError
-from ..limits import check_text
-from ..models.checkpoint import Checkpoint
-from ..models.values_settings import Argument
-from . import extensions
-from .examples import argument_of
-from .network_pipe import NetworkPipe
-from .passages import SplitText
+from spacy_stance.errors import InputError
+from spacy_stance.limits import check_text
+from spacy_stance.models.runtime.checkpoint import Checkpoint
+from spacy_stance.models.values.settings import Argument
+from spacy_stance.pipeline import extensions
+from spacy_stance.pipeline.examples import argument_of
+from spacy_stance.pipeline.network_pipe import NetworkPipe
+from spacy_stance.pipeline.passages import SplitText
 
 # Optional gold beside `doc.cats`, of the same shape, that is learned but never predicted.
 FINER_VALUES = "finer_values"

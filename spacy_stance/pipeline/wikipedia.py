@@ -14,8 +14,8 @@ import requests
 from spacy.util import minibatch
 from urllib3.util import Retry
 
-from .. import __version__
-from ..errors import InputError
+from spacy_stance import __version__
+from spacy_stance.errors import InputError
 
 API_URL = "https://en.wikipedia.org/w/api.php"
 # The extracts module answers for at most 20 pages at a time.

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from .metrics import Floats, label_scores, multilabel_scores
+from spacy_stance.stats.metrics import Floats, label_scores, multilabel_scores
 
 Gold = NDArray[np.bool_]
 _GRID = np.linspace(-5, 3, 81)

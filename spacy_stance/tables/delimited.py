@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from spacy_stance.errors import InputError
-from spacy_stance.tables import limits
+from spacy_stance.tables import sizes
 from spacy_stance.tables.decoding import read_text
 from spacy_stance.tables.header import (
     ROWS_SEARCHED,
@@ -24,7 +24,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 def read_delimited(path: Path, encoding: str | None = None) -> Table:
     text, encoding = read_text(path, encoding)
-    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_CHARACTERS))
+    csv.field_size_limit(max(csv.field_size_limit(), sizes.MAX_CELL_CHARACTERS))
     if hint := re.match(r'"?sep=([,;\t|])"?[,;\t]*(?=[\r\n])', text):
         text, separator = text[hint.end() :], hint[1]
     else:
@@ -87,13 +87,13 @@ def _read_grid(path: Path, text: str, separator: str) -> list[list[str]]:
             line = reader.line_num + 1
     except csv.Error as error:
         if "field limit" in str(error):
-            cause = f"a cell is over the limit of {limits.MAX_CELL_CHARACTERS:,} characters"
+            cause = f"a cell is over the limit of {sizes.MAX_CELL_CHARACTERS:,} characters"
         elif separator == "\t" and (plain := _unquoted_tab_grid(text, len(header))):
             return plain
         else:
             cause = 'a quoted cell does not end properly (a quote inside one is written "")'
         raise InputError(f"{path.name}, line {line}: {cause}.") from error
-    limits.check_size(path, len(grid) * len(header), limits.MAX_CELLS, "cells")
+    sizes.check_size(path, len(grid) * len(header), sizes.MAX_CELLS, "cells")
     return grid
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from spacy_stance.errors import InputError
-from spacy_stance.tables import limits
+from spacy_stance.tables import sizes
 from spacy_stance.tables.decoding import read_text
 from spacy_stance.tables.extras import MissingExtraError, import_extra
 from spacy_stance.tables.table import Table, cell_text
@@ -47,23 +47,23 @@ def read_document(path: Path, encoding: str | None = None) -> tuple[str, str]:
 
 
 def _extract(path: Path, encoding: str | None) -> str:
-    limits.check_size(path, path.stat().st_size, limits.MAX_DOCUMENT_BYTES, "bytes")
+    sizes.check_size(path, path.stat().st_size, sizes.MAX_DOCUMENT_BYTES, "bytes")
     match path.suffix.lower():
         case ".txt":
             text = read_text(path, encoding)[0]
         case ".docx":
-            limits.check_unpacked_size(path, limits.MAX_DOCUMENT_BYTES)
+            sizes.check_unpacked_size(path, sizes.MAX_DOCUMENT_BYTES)
             body = import_extra("docx", "documents").Document(str(path)).element.body
             text = "\n".join(paragraph.text for paragraph in body.xpath(".//w:p"))
             if not text.strip() and body.xpath(".//w:drawing"):
                 raise InputError(f"{path.name} holds pictures but no text.")
         case ".pdf":
             pages = import_extra("pypdf", "documents").PdfReader(path).pages
-            limits.check_size(path, len(pages), limits.MAX_PDF_PAGES, "pages")
+            sizes.check_size(path, len(pages), sizes.MAX_PDF_PAGES, "pages")
             text = "\n".join(page.extract_text() for page in pages)
             if not text.strip():
                 raise InputError(f"{path.name} has no text layer. A scan needs OCR first.")
         case _:
             raise InputError(f"{path.name} is not a TXT, DOCX or PDF file.")
-    limits.check_size(path, len(text), limits.MAX_CELL_CHARACTERS, "characters")
+    sizes.check_size(path, len(text), sizes.MAX_CELL_CHARACTERS, "characters")
     return text

@@ -4,10 +4,10 @@ import hashlib
 from pathlib import Path
 
 from spacy_stance.errors import InputError
-from spacy_stance.tables import limits
+from spacy_stance.tables import sizes
 from spacy_stance.tables.delimited import read_delimited
 from spacy_stance.tables.documents import list_documents, read_folder
-from spacy_stance.tables.records import read_json_lines, read_parquet
+from spacy_stance.tables.keyed_files import read_json_lines, read_parquet
 from spacy_stance.tables.table import Table
 
 
@@ -19,12 +19,12 @@ def read_table(
     if path.is_dir():
         table = read_folder(path, encoding)
     else:
-        limits.check_size(path, path.stat().st_size, limits.MAX_FILE_BYTES, "bytes")
+        sizes.check_size(path, path.stat().st_size, sizes.MAX_FILE_BYTES, "bytes")
         table = _read_file(path, sheet, encoding)
     if not table.rows and not allow_empty:
         raise InputError(f"{path.name} holds no comments: it has no rows below a header.")
     longest = max((max(map(len, row), default=0) for row in table.rows), default=0)
-    limits.check_size(path, longest, limits.MAX_CELL_CHARACTERS, "characters in one cell")
+    sizes.check_size(path, longest, sizes.MAX_CELL_CHARACTERS, "characters in one cell")
     return table
 
 

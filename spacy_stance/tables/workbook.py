@@ -12,13 +12,13 @@ import openpyxl
 from openpyxl.utils.escape import unescape
 
 from spacy_stance.errors import InputError
-from spacy_stance.tables import limits
+from spacy_stance.tables import sizes
 from spacy_stance.tables.header import ROWS_SEARCHED, has_text_name, table_from_grid
 from spacy_stance.tables.table import Table, cell_text, fold
 
 
 def read_workbook(path: Path, sheet: str | None = None) -> Table:
-    limits.check_unpacked_size(path, limits.MAX_UNPACKED_BYTES)
+    sizes.check_unpacked_size(path, sizes.MAX_UNPACKED_BYTES)
     with warnings.catch_warnings():
         # openpyxl warns of styles and extensions that it drops; only values are read here.
         warnings.filterwarnings("ignore", module="openpyxl")
@@ -46,7 +46,7 @@ def _choose_sheet(path: Path, book: Any, wanted: str | None) -> str:
         titles = [
             sheet.title
             for sheet in book.worksheets
-            if sheet.sheet_state == "visible" and any(map(any, _values(sheet, limits.EXCEL_ROWS)))
+            if sheet.sheet_state == "visible" and any(map(any, _values(sheet, sizes.EXCEL_ROWS)))
         ]
         if not titles:
             raise InputError(f"{path.name} is empty.")
@@ -76,8 +76,8 @@ def _read_cells(path: Path, sheet: Any) -> tuple[list[list[str]], bool]:
         grid.append([_displayed(cell) for cell in row])
         has_formulas = has_formulas or any(cell.data_type == "f" for cell in row)
         width = max(width, len(row))
-        limits.check_size(path, len(grid), limits.EXCEL_ROWS, "rows")
-        limits.check_size(path, len(grid) * width, limits.MAX_CELLS, "cells")
+        sizes.check_size(path, len(grid), sizes.EXCEL_ROWS, "rows")
+        sizes.check_size(path, len(grid) * width, sizes.MAX_CELLS, "cells")
     return grid, has_formulas
 
 

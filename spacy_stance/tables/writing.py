@@ -11,7 +11,7 @@ from pathlib import Path
 
 from spacy_stance.errors import InputError
 from spacy_stance.tables.extras import import_extra
-from spacy_stance.tables.limits import EXCEL_ROWS
+from spacy_stance.tables.sizes import EXCEL_ROWS
 
 Cell = str | int | float | None
 Rows = Iterable[Sequence[Cell]]

@@ -2,11 +2,11 @@ import pytest
 import torch
 from transformers import AutoModel, AutoTokenizer, BartForConditionalGeneration
 
-from spacy_stance.models.lora import FrozenLinear
-from spacy_stance.models.stance_network import StanceNetwork
-from spacy_stance.models.stance_settings import StanceSettings
-from spacy_stance.models.values_network import ValuesNetwork
-from spacy_stance.models.values_settings import ValuesSettings
+from spacy_stance.models.runtime.lora import FrozenLinear
+from spacy_stance.models.stance.bart import StanceNetwork
+from spacy_stance.models.stance.settings import StanceSettings
+from spacy_stance.models.values.network import ValuesNetwork
+from spacy_stance.models.values.settings import ValuesSettings
 
 LAYOUTS = {
     "read once": {},

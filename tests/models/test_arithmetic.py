@@ -3,11 +3,11 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_stance.models.batching import packed_batches, padded_batches
-from spacy_stance.models.calibrating import fit_sigmoids, fit_softmax
-from spacy_stance.models.int8 import Int8Linear, int8_supported
-from spacy_stance.models.packed_attention import Fused, OneByOne
-from spacy_stance.models.stance_settings import Pair
+from spacy_stance.models.runtime.batching import packed_batches, padded_batches
+from spacy_stance.models.runtime.calibrating import fit_sigmoids, fit_softmax
+from spacy_stance.models.runtime.int8 import Int8Linear, int8_supported
+from spacy_stance.models.stance.packed_attention import Fused, OneByOne
+from spacy_stance.models.stance.settings import Pair
 
 needs_int8 = pytest.mark.skipif(not int8_supported(), reason="int8 needs an x86 processor")
 sizes = st.lists(st.integers(1, 60), max_size=40)

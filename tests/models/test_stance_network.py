@@ -5,10 +5,10 @@ import torch
 from transformers import AutoTokenizer, GenerationConfig
 
 from spacy_stance.errors import InputError
-from spacy_stance.models import packed_bart, short_prompt_attention
-from spacy_stance.models.stance_losses import stance_losses
-from spacy_stance.models.stance_settings import LabelledPair, Pair
-from spacy_stance.models.target_naming import MAX_TARGET_TOKENS, name_targets
+from spacy_stance.models.stance import packed_bart, short_prompt_attention
+from spacy_stance.models.stance.losses import stance_losses
+from spacy_stance.models.stance.settings import LabelledPair, Pair
+from spacy_stance.models.stance.target_naming import MAX_TARGET_TOKENS, name_targets
 
 PAIRS = [
     Pair("I warmly welcome ferries, and reject tolls.", "ferries"),

@@ -4,11 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from spacy_stance.models import text_encoder
-from spacy_stance.models.value_heads import Voter
-from spacy_stance.models.values_network import ValuesNetwork
-from spacy_stance.models.values_settings import Argument, ValuesSettings
-from spacy_stance.models.voting import vote_margin
+from spacy_stance.models.runtime import text_encoder
+from spacy_stance.models.values.heads import Voter
+from spacy_stance.models.values.network import ValuesNetwork
+from spacy_stance.models.values.settings import Argument, ValuesSettings
+from spacy_stance.models.values.voting import vote_margin
 
 BERT = {
     "hidden_size": 32,

@@ -4,9 +4,9 @@ from spacy_stance.errors import InputError
 from spacy_stance.limits import MAX_TEXT_CHARACTERS
 from spacy_stance.tables.cleaning import clean_text
 from spacy_stance.tables.comments import Source, read_comments
-from spacy_stance.tables.labels import choose_label_column, parse_label
 from spacy_stance.tables.status import text_status
 from spacy_stance.tables.table import Table
+from spacy_stance.tables.typed_stances import choose_label_column, parse_label
 from spacy_stance.tables.weights import parse_weight
 
 PROSE = "The night ferry is how we all get home"

@@ -9,7 +9,7 @@ import pyarrow.parquet
 import pytest
 
 from spacy_stance.errors import InputError
-from spacy_stance.tables import limits
+from spacy_stance.tables import sizes
 from spacy_stance.tables.reading import read_table
 
 
@@ -103,16 +103,16 @@ def test_damaged_files_are_named(save, name, content, message):
 
 
 def test_file_and_cell_limits(save, monkeypatch):
-    path = save("id,text\n1," + "x" * (limits.MAX_CELL_CHARACTERS + 1))
+    path = save("id,text\n1," + "x" * (sizes.MAX_CELL_CHARACTERS + 1))
     with pytest.raises(InputError, match="10,000,000"):
         read_table(path)
-    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr(sizes, "MAX_FILE_BYTES", 1000)
     with pytest.raises(InputError, match="bytes, and the limit is 1,000"):
         read_table(path)
 
 
 def test_unpacked_size_limits(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 100_000)
+    monkeypatch.setattr(sizes, "MAX_UNPACKED_BYTES", 100_000)
     with zipfile.ZipFile(tmp_path / "in.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 200_000)
     repeated = pyarrow.table({"text": ["x" * 1000] * 1000})

@@ -1,0 +1,1 @@
+"""What only the project's maintainers run: corpora, experiments and packaging. Not in the wheel."""

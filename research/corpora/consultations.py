@@ -1,0 +1,95 @@
+"""Labelled comments on proposals: real ones with our labels, and ones written for the project."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import srsly
+
+from research.corpora.comment_files import read_real_comments
+from spacy_stance.errors import InputError
+
+_WRITTEN_DEV_EVERY = 9
+
+
+class Wordings(NamedTuple):
+    """The ways in which a user might ask about one proposal."""
+
+    proposal: list[str]
+    names: list[str]
+    question: str
+    # Targets toward which a comment takes the opposite side.
+    reversed: list[str]
+
+
+class Reply(NamedTuple):
+    """A comment, and its writer's stance toward the proposal."""
+
+    text: str
+    label: str
+    # Whether a reader who doesn't know the proposal can tell the writer's side on its subject.
+    names_subject: bool
+    consultation: str
+    wordings: Wordings
+    gives_reason: bool = True
+    # For a long letter: start, end and what that passage shows of the writer's own side.
+    passages: tuple[tuple[int, int, str], ...] = ()
+
+
+def read_labels(path: Path) -> dict[str, dict[str, Any]]:
+    return {item["key"]: item for item in _lines(path)}
+
+
+def read_real_replies(data: Path, folder: Path, split: str) -> list[Reply]:
+    """`split` is "train" or "dev". A proposal belongs to one of them whole."""
+    proposals: Any = srsly.read_yaml(folder / "proposals.yml")
+    labels = read_labels(folder / "labels.jsonl")
+    comments = {comment.key: comment for comment in read_real_comments(data)}
+    if lost := labels.keys() - comments.keys():
+        raise InputError(f"{len(lost)} labels of {folder} fit no comment in {data / 'comments'}.")
+    replies = []
+    for key, item in labels.items():
+        name, text, project = comments[key]
+        if proposals[name].get("dev", False) == (split == "dev"):
+            replies.append(
+                Reply(
+                    text,
+                    item["label"],
+                    item["names_subject"],
+                    name,
+                    _wordings(proposals[name], project),
+                    item["gives_reason"],
+                    tuple(map(tuple, item.get("passages", ()))),
+                )
+            )
+    return replies
+
+
+def read_written_replies(folder: Path, split: str) -> list[Reply]:
+    """A proposal's checksum decides whether it is dev. Comments on a real proposal never are."""
+    real: Any = srsly.read_yaml(folder / "proposals.yml")
+    replies = []
+    for path in sorted((folder / "written").glob("*.jsonl")):
+        for item in _lines(path):
+            name = item.get("answers", f"written {path.stem}")
+            wordings = _wordings(real.get(name, item))
+            checksum = zlib.crc32(wordings.proposal[0].encode())
+            if (name not in real and checksum % _WRITTEN_DEV_EVERY == 0) == (split == "dev"):
+                replies += [
+                    Reply(text, label, bool(names_subject), name, wordings)
+                    for label, names_subject, text in item["comments"]
+                ]
+    return replies
+
+
+def _wordings(listed: dict[str, Any], project: str = "") -> Wordings:
+    def filled(key: str) -> list[str]:
+        return [wording.replace("{project}", project) for wording in listed[key]]
+
+    return Wordings(filled("proposal"), filled("names"), listed["question"], listed["reversed"])
+
+
+def _lines(path: Path) -> Iterator[dict[str, Any]]:
+    return map(json.loads, filter(None, path.read_text(encoding="utf-8").splitlines()))

@@ -1,0 +1,167 @@
+"""The values paper's system and baselines: Tables 4 and 5, and official run files."""
+
+import csv
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import spacy
+import torch
+from spacy.training import Example
+
+from research.evaluation import read_examples
+from research.experiments.runs import Series
+from research.experiments.value_models import (
+    all_label_settings,
+    folder_name,
+    table_6,
+    train_value_model,
+)
+from research.packaging import markdown_table
+from spacy_stance.models.values.voting import vote_margin
+from spacy_stance.pipeline import extensions
+from spacy_stance.stats.bootstrap import bootstrap_rows
+from spacy_stance.stats.metrics import label_scores, multilabel_scores
+
+_SAMPLINGS = ("all", "down")
+_COMPARISONS = (("vote", "no-sampling"), ("no-sampling", "multi-label"))
+_GAIN = "Gain in official F1 (95%)"
+
+
+def predictions(model: Path, corpus: str, labels: Sequence[str]) -> np.ndarray:
+    """Yes or no per (argument, label). Only this one encoder is in memory meanwhile."""
+    nlp = spacy.load(model)
+    docs = nlp.pipe(example.predicted for example in read_examples(nlp, corpus))
+    return np.array([[label in doc._.values for label in labels] for doc in docs])
+
+
+def _kept_predictions(
+    series: Series, model: Path, corpus: str, labels: Sequence[str]
+) -> np.ndarray:
+    record = series.record(model, "predictions", corpus)
+    kept = json.loads(record.read_bytes()) if record.exists() else {}
+    if not kept.keys() >= set(labels):
+        table = predictions(model, series.scored_part(corpus), labels)
+        kept = dict(zip(labels, table.T.tolist(), strict=True))
+        record.write_text(json.dumps(kept), encoding="utf-8")
+    return np.array([kept[label] for label in labels]).T
+
+
+def _gold(examples: Sequence[Example], labels: Sequence[str]) -> np.ndarray:
+    return np.array([[eg.reference.cats[label] > 0.5 for label in labels] for eg in examples])
+
+
+def majority(sets: Sequence[np.ndarray]) -> np.ndarray:
+    votes = torch.tensor(np.stack(sets, axis=1)).double() - 0.5
+    return (vote_margin(votes, torch.tensor(0.5)) > 0).numpy()
+
+
+def one_versus_all(
+    series: Series, labels: Sequence[str], corpus: str, sampling: str, adapted: bool = True
+) -> tuple[np.ndarray, np.ndarray]:
+    """One set of per-label models: their predictions on `corpus`, and each one's dev F1."""
+    settings, columns, dev_f1 = table_6(series), [], []
+    for label in labels:
+        name = f"{folder_name(label)}-{sampling}{'' if adapted else '-unadapted'}"
+        model = train_value_model(
+            series, name, settings[label], labels=[label], sampling=sampling, adapted=adapted
+        )
+        columns.append(_kept_predictions(series, model, corpus, [label]))
+        dev_f1.append(series.scores(model, "paper-values-dev")["values_mean_f"])
+    return np.hstack(columns), np.array(dev_f1)
+
+
+def run_ensemble(series: Series, labels: Sequence[str], corpus: str) -> str:
+    """Writes a run file per system, and returns their per-category table and differences."""
+    (plain, plain_f1), (down, down_f1) = (
+        one_versus_all(series, labels, corpus, s) for s in _SAMPLINGS
+    )
+    # The third set repeats one of the other two for each label, and so decides the vote.
+    best = np.where(down_f1 > plain_f1, down, plain)
+    single = train_value_model(series, "multi-label", all_label_settings(series), labels=None)
+    systems = {
+        "all-ones": np.ones_like(plain),
+        "multi-label": _kept_predictions(series, single, corpus, labels),
+        "no-sampling": plain,
+        "down-sampled": down,
+        "vote": majority([plain, down, best]),
+    }
+    examples = read_examples(spacy.blank("en"), series.scored_part(corpus))
+    for name, table in systems.items():
+        write_run_file(series.output / f"{corpus}-{name}.tsv", examples, labels, table)
+    gold = _gold(examples, labels)
+    gains = [
+        [f"{ours} over {theirs}", _gain(gold, systems[ours], systems[theirs])]
+        for ours, theirs in _COMPARISONS
+    ]
+    comparisons = markdown_table(["Comparison", _GAIN], gains)
+    return f"{category_table(gold, labels, systems)}\n\n{comparisons}"
+
+
+def _gain(gold: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> str:
+    def score(table: np.ndarray, rows: np.ndarray) -> float:
+        return multilabel_scores(gold[rows], table[rows])["official_f1"]
+
+    gain = bootstrap_rows(np.arange(len(gold)), lambda r: score(ours, r) - score(theirs, r))
+    return "{:+.3f} ({:+.3f} to {:+.3f})".format(*gain)
+
+
+def _with_encoder(series: Series, encoder: str) -> Series:
+    """The config's own encoder keeps the folder, and so shares the ensemble's models."""
+    if encoder == series.config("values")["components"]["values"]["model"]["base"]:
+        return series
+    base = {"components.values.model.base": encoder, "components.values.model.revision": None}
+    output = series.output / folder_name(encoder)
+    return replace(series, output=output, changes={**series.changes, **base})
+
+
+def compare_encoders(series: Series, encoders: Sequence[str], labels: Sequence[str]) -> str:
+    """Table 5: each encoder with and without task adaptation, on the validation split."""
+    corpus, rows = "paper-values-validation", []
+    gold = _gold(read_examples(spacy.blank("en"), series.scored_part(corpus)), labels)
+    for encoder in encoders:
+        own = _with_encoder(series, encoder)
+        plain, adapted = (one_versus_all(own, labels, corpus, "all", a)[0] for a in (False, True))
+        for answer, table, gain in (
+            ("no", plain, ""),
+            ("yes", adapted, _gain(gold, adapted, plain)),
+        ):
+            scores = multilabel_scores(gold, table)
+            rows.append([encoder, answer, scores["official_f1"], scores["mean_f1"], gain])
+    return markdown_table(["Encoder", "Task-adapted", "Official F1", "Mean of F1s", _GAIN], rows)
+
+
+def category_table(gold: np.ndarray, labels: Sequence[str], systems: dict[str, np.ndarray]) -> str:
+    overall = [multilabel_scores(gold, table) for table in systems.values()]
+    per_label = np.array([label_scores(gold, table)[2] for table in systems.values()]).T.tolist()
+    return markdown_table(
+        ["F1", *systems],
+        [
+            ["All (official)", *(scores["official_f1"] for scores in overall)],
+            ["All (mean of F1s)", *(scores["mean_f1"] for scores in overall)],
+            *([label, *scores] for label, scores in zip(labels, per_label, strict=True)),
+        ],
+    )
+
+
+def write_run_file(
+    path: Path, examples: Sequence[Example], labels: Sequence[str], table: np.ndarray
+) -> None:
+    ids = [extensions.read(example.reference, "argument_id") for example in examples]
+    rows = ([key, *cells] for key, cells in zip(ids, table.astype(int).tolist(), strict=True))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter="\t", lineterminator="\n").writerows(
+            [["Argument ID", *labels], *rows]
+        )
+
+
+def run_file_for(model: Path, corpus: str, output: Path) -> str:
+    """The run file of any pipeline with a values pipe, and its table beside all-ones."""
+    examples = read_examples(spacy.blank("en"), corpus)
+    labels = list(examples[0].reference.cats)
+    table = predictions(model, corpus, labels)
+    write_run_file(output, examples, labels, table)
+    systems = {"all-ones": np.ones_like(table), "model": table}
+    return category_table(_gold(examples, labels), labels, systems)

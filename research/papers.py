@@ -1,0 +1,137 @@
+"""The papers' experiments: `python -m research.papers --help`.
+
+Options that a command doesn't know are config overrides for all of its runs, as in
+`spacy train`: `--components.stance.model.lora_rank 16`.
+"""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from spacy.cli._util import parse_config_overrides, setup_gpu
+
+from research.corpora.conversion import convert_for_papers
+from research.experiments import stance_ablation, values_ensemble
+from research.experiments.runs import Series
+from research.experiments.value_models import table_6
+from spacy_stance.cli.terminal import with_plain_errors
+from spacy_stance.errors import InputError
+from spacy_stance.tables.extras import import_extra
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+Labels = Annotated[list[str] | None, typer.Option("--label", help="Default: all of Table 6.")]
+_WIKIPEDIA_FILE = {
+    "@misc": "spacy-stance.Descriptions.v1",
+    "path": "assets/data/wikipedia/wiki-vast.csv",
+    "max_sentences": 3,
+}
+
+
+@app.callback()
+def places(
+    context: typer.Context,
+    output: Path = Path("training/paper"),
+    corpus: Path = Path("corpus"),
+    configs: Path = Path("configs/paper"),
+    gpu_id: int = -1,
+    scored_docs: Annotated[int, typer.Option(min=0, help="Score on a sample; 0 is all.")] = 0,
+) -> None:
+    setup_gpu(gpu_id, silent=True)
+    context.obj = Series(configs, corpus, output, {}, gpu_id, scored_docs)
+
+
+def _series(context: typer.Context) -> Series:
+    return replace(context.obj, changes=parse_config_overrides(context.args))
+
+
+def _chosen(asked: list[str] | None, known: list[str], what: str) -> list[str]:
+    if unknown := set(asked or ()) - set(known):
+        raise InputError(f"Unknown {what} {sorted(unknown)}. Choose from {known}.")
+    return asked or known
+
+
+def _report(series: Series, name: str, table: str) -> None:
+    (series.output / f"{name}.md").write_text(f"{table}\n", encoding="utf-8")
+    typer.echo(table)
+
+
+def convert(context: typer.Context, data: Path = Path("assets/data")) -> None:
+    """Write the papers' own training splits."""
+    convert_for_papers(data, _series(context).corpus)
+
+
+def ablation(
+    context: typer.Context,
+    variant: Annotated[list[str] | None, typer.Option(help="Default: all.")] = None,
+    seeds: int = 5,
+    knowledge: Annotated[str, typer.Option(help="A source's config, as JSON.")] = json.dumps(
+        _WIKIPEDIA_FILE
+    ),
+    classifier_base: str = "google-bert/bert-base-uncased",
+) -> None:
+    """Tables 3 and 4 of the stance paper."""
+    series, variants = (
+        _series(context),
+        _chosen(variant, list(stance_ablation.VARIANTS), "variants"),
+    )
+    table = stance_ablation.run_ablation(
+        series, variants, range(seeds), json.loads(knowledge), classifier_base
+    )
+    _report(series, "stance-ablation", table)
+
+
+def plot(context: typer.Context, variant: str = "unlikelihood", seed: int = 0) -> None:
+    """Figure 2 of the stance paper, from the ablation's models."""
+    for module in ("matplotlib", "sklearn"):
+        import_extra(module, "paper")
+    from research.experiments.representations import plot_representations
+
+    series = _series(context)
+    models = [series.output / f"{name}-{seed}/model-best" for name in (variant, "classifier")]
+    plot_representations(models, series.scored_part("vast-dev"), series.output / "tsne.png")
+
+
+def ensemble(context: typer.Context, labels: Labels = None, on: str = "values-test") -> None:
+    """Table 4 of the values paper: 40 models and their vote, the baselines, and run files."""
+    series = _series(context)
+    chosen = _chosen(labels, list(table_6(series)), "labels")
+    _report(series, f"{on}-categories", values_ensemble.run_ensemble(series, chosen, on))
+
+
+def encoders(
+    context: typer.Context, encoder: Annotated[list[str], typer.Option()], labels: Labels = None
+) -> None:
+    """Table 5 of the values paper: encoders with and without task adaptation."""
+    series = _series(context)
+    chosen = _chosen(labels, list(table_6(series)), "labels")
+    _report(series, "encoders", values_ensemble.compare_encoders(series, encoder, chosen))
+
+
+def search(
+    context: typer.Context, labels: Labels = None, sampling: str = "all", trials: int = 30
+) -> None:
+    """Search Table 3's space with Optuna; prints rows in the form of Table 6."""
+    import_extra("optuna", "paper")
+    from research.experiments import values_search
+
+    series = _series(context)
+    for label in _chosen(labels, list(table_6(series)), "labels"):
+        study = values_search.search(series, label, sampling, trials)
+        typer.echo(json.dumps([label, *study.best_params.values()]))
+
+
+def run_file(model: Path, corpus: str, output: Path) -> None:
+    """Write a pipeline's official ValueEval run file, and print its per-category table."""
+    typer.echo(values_ensemble.run_file_for(model, corpus, output))
+
+
+for command in (ablation, ensemble, encoders, search):
+    overridable = {"allow_extra_args": True, "ignore_unknown_options": True}
+    app.command(context_settings=overridable)(with_plain_errors(command))
+for plain_command in (convert, plot, run_file):
+    app.command()(with_plain_errors(plain_command))
+
+if __name__ == "__main__":
+    app()

@@ -1,0 +1,61 @@
+"""Time, and how much of the machine's matrix rate a run reaches."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import torch
+
+from spacy_stance.models.runtime.batching import batch_tokens
+from spacy_stance.models.runtime.int8 import Int8Matrix
+from spacy_stance.models.runtime.lora import FrozenLinear, frozen_layers
+
+_WIDTH, _INNER_WIDTH = 1024, 4096
+# A shared processor has slow spells, and a rate taken in one would flatter our share.
+_REPEATS = 40
+
+
+def seconds(action: Callable[..., Any], *arguments: Any) -> float:
+    start = time.perf_counter()
+    action(*arguments)
+    if torch.cuda.is_initialized():
+        torch.cuda.synchronize()
+    return time.perf_counter() - start
+
+
+@cache
+def matrix_rate(precision: str, device: torch.device) -> float:
+    """Operations a second in the bare kernel, at best, on a feed-forward layer's shape."""
+    rows = torch.randn(batch_tokens(device), _WIDTH, device=device)
+    weight = torch.randn(_INNER_WIDTH, _WIDTH, device=device)
+    product: Callable[..., torch.Tensor]
+    if precision == "int8":
+        product, operands = Int8Matrix(weight).of_bytes, [rows.abs().to(torch.uint8)]
+    else:
+        dtype = getattr(torch, precision)
+        product, operands = torch.nn.functional.linear, [rows.to(dtype), weight.to(dtype)]
+    best = min(seconds(product, *operands) for _ in range(_REPEATS))
+    return 2 * rows.numel() * _INNER_WIDTH / best
+
+
+@contextmanager
+def counting_operations(network: torch.nn.Module) -> Iterator[Counter[str]]:
+    """Per precision. Only the base's linear layers count, so the share is a lower bound."""
+    counts: Counter[str] = Counter()
+
+    def count(layer: FrozenLinear, inputs: tuple[torch.Tensor], output: torch.Tensor) -> None:
+        counts[layer.precision] += 2 * inputs[0].numel() * output.shape[-1]
+
+    hooks = [layer.register_forward_hook(count) for layer in frozen_layers(network)]
+    try:
+        yield counts
+    finally:
+        for hook in hooks:
+            hook.remove()
+
+
+def ideal_seconds(counts: Counter[str], device: torch.device) -> float:
+    return sum(count / matrix_rate(precision, device) for precision, count in counts.items())

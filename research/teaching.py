@@ -1,0 +1,59 @@
+"""Distillation: a teacher's probabilities as soft labels for pairs that have no gold."""
+
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.pipeline import Sentencizer
+from spacy.tokens import Doc
+
+from research.corpora.leaks import stems, words
+from research.corpora.records import Record, write_docs
+from research.evaluation import load_in, read_examples
+from spacy_stance.errors import InputError
+from spacy_stance.pipeline import extensions
+from spacy_stance.pipeline.examples import gold_stances
+
+# A sentence costs the teacher a fifth of a comment. A very short one says little alone.
+_SENTENCE_WORDS = range(8, 41)
+_TARGETS_PER_SENTENCE = 3
+
+
+def teach(teacher: Path, corpus: str, output: Path, pairs: int, precision: str) -> int:
+    """Labels single sentences of a training corpus, and returns the number of pairs."""
+    nlp, rng = load_in(teacher, precision), random.Random(0)
+    references = [example.reference for example in read_examples(nlp, corpus)]
+    questions = {text: targets for doc in references for text, targets in _sentences(doc)}
+    if not questions:
+        raise InputError(f"No text of {corpus} has several sentences and names a target.")
+    docs, asked = [], 0
+    for text in rng.sample(list(questions), len(questions)):
+        if asked < pairs:
+            targets = rng.sample(questions[text], len(questions[text]))[:_TARGETS_PER_SENTENCE]
+            docs.append(_asking(nlp, text, targets))
+            asked += len(targets)
+    write_docs((_as_gold(doc) for doc in nlp.pipe(docs)), output)
+    return asked
+
+
+def _sentences(doc: Doc) -> Iterator[tuple[str, list[str]]]:
+    """Each sentence with those of its text's targets that it touches."""
+    sentences = [span.text.strip() for span in Sentencizer(overwrite=True)(doc).sents]
+    for text in sentences if len(sentences) > 1 else ():
+        targets = [target for target in gold_stances(doc, "stance") if stems(target) & stems(text)]
+        if targets and len(words(text)) in _SENTENCE_WORDS:
+            yield text, targets
+
+
+def _asking(nlp: Language, text: str, targets: list[str]) -> Doc:
+    doc = nlp.make_doc(text)
+    extensions.write(doc, "stance_targets", targets)
+    return doc
+
+
+def _as_gold(doc: Doc) -> Record:
+    # Target prediction learns the first target, so that should be the one most argued about.
+    results = sorted(doc._.stance.items(), key=lambda item: item[1]["scores"]["neutral"])
+    gold = {target: {"label": r["label"], "scores": r["scores"]} for target, r in results}
+    return Record(doc.text, {"stance": gold})

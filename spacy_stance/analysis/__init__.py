@@ -1,0 +1,1 @@
+"""What is done to a run: score, sample, learn, estimate, evaluate and adapt."""

@@ -1,0 +1,200 @@
+"""Scoring shards with Ray Data, with one pipeline per actor."""
+
+import pickle
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from spacy_stance import __version__
+from spacy_stance.analysis import guard
+from spacy_stance.analysis import predictor as scorer
+from spacy_stance.analysis.predictor import ModelChoice, Progress, no_progress
+from spacy_stance.analysis.scoring import run_settings
+from spacy_stance.analysis.shards import cluster, parts
+from spacy_stance.errors import InputError, ModelError
+from spacy_stance.run.folder import FORMAT_VERSION, MANIFEST_FILE, read_manifest
+from spacy_stance.tables.comments import Intake, Source, comments_from_table
+from spacy_stance.tables.writing import write_json
+
+PART_ROWS = 2000
+_CPUS_PER_ACTOR = 2
+Batch = dict[str, Any]
+
+
+def analyze_shards(
+    source: Source,
+    folder: Path,
+    choice: ModelChoice,
+    *,
+    address: str = cluster.LOCAL,
+    actors: int | None = None,
+    overwrite: bool = False,
+    part_rows: int = PART_ROWS,
+    progress: Progress = no_progress,
+) -> Counter[str]:
+    """Returns the number of rows with each status. Finished parts are not scored again."""
+    source.require_target()
+    paths = parts.list_shards(source.path)
+    guard.check_location(folder, source.path)
+    folder.mkdir(parents=True, exist_ok=True)
+    results = folder.resolve() / "results"
+    choice = replace(choice, folder=choice.folder and choice.folder.resolve())
+    with guard.locked(folder), cluster.connected(address) as ray:
+        try:
+            survey = ray.remote(parts.survey)
+            shards = [
+                s for s in ray.get([survey.remote(p, source.encoding) for p in paths]) if s.rows
+            ]
+            if not shards:
+                raise InputError(f"{source.path} holds no Parquet or JSON Lines rows.")
+            columns = list(dict.fromkeys(name for shard in shards for name in shard.columns))
+            opening = next(parts.cut(shards[0], 1, columns, PART_ROWS, source.encoding))
+            intake = comments_from_table(source, opening.table)
+            manifest = _manifest(intake, choice, shards, part_rows)
+            _claim(folder, results, manifest, overwrite)
+
+            starts = list(accumulate((shard.rows for shard in shards), initial=1))
+            plan = _Plan(
+                dict(zip(starts, shards, strict=False)),
+                columns,
+                part_rows,
+                source.encoding,
+                results,
+            )
+            source = replace(source, text_column=intake.text_column)
+            _score(ray, plan, source, choice, actors, progress)
+        except ray.exceptions.RayTaskError as error:
+            # What a worker says of the user's input is shown without Ray's tracebacks.
+            cause: BaseException | None = error.cause
+            while cause is not None and not isinstance(cause, InputError | ModelError | OSError):
+                cause = cause.__cause__
+            raise (cause or error) from None
+        counts = parts.count_statuses(plan.files())
+        write_json(folder / MANIFEST_FILE, {**manifest, "complete": True})
+    return counts
+
+
+class _Plan:
+    """Which parts there are. `shards` is keyed by the number of each one's first row."""
+
+    def __init__(
+        self,
+        shards: dict[int, parts.Shard],
+        columns: list[str],
+        size: int,
+        encoding: str | None,
+        results: Path,
+    ) -> None:
+        self.shards, self.columns, self.size = shards, columns, size
+        self.encoding, self.results = encoding, results
+
+    def files(self, *starts: int) -> list[Path]:
+        return [
+            parts.part_file(self.results, row)
+            for start in starts or self.shards
+            for row in range(start, start + self.shards[start].rows, self.size)
+        ]
+
+    def cut_shards(self, batch: Batch) -> Iterator[Batch]:
+        for start in map(int, batch["start"]):
+            for part in parts.cut(
+                self.shards[start], start, self.columns, self.size, self.encoding
+            ):
+                # Every part is passed on, so that a retried reader gives the same blocks.
+                yield {"part": [pickle.dumps(part)]}
+
+
+class _Actor:
+    def __init__(self, source: Source, choice: ModelChoice, results: Path, threads: int) -> None:
+        """`threads` is 0 on a GPU."""
+        import spacy
+        import torch
+
+        if threads:
+            torch.set_num_threads(threads)
+        else:
+            spacy.require_gpu()
+        self.source, self.results, self.model = source, results, scorer.load_scorer(choice)
+
+    def __call__(self, batch: Batch) -> Batch:
+        scored = []
+        for part in map(pickle.loads, batch["part"]):
+            if not parts.part_file(self.results, part.first_row).exists():
+                parts.score_part(part, self.source, self.model, self.results)
+            scored.append(len(part.table.rows))
+        return {"rows": scored}
+
+
+def _score(
+    ray: ModuleType,
+    plan: _Plan,
+    source: Source,
+    choice: ModelChoice,
+    actors: int | None,
+    progress: Progress,
+) -> None:
+    pending = [start for start in plan.shards if not all(f.exists() for f in plan.files(start))]
+    if not pending:
+        return
+    resources = ray.cluster_resources()
+    cpus, gpus = int(resources.get("CPU", 0)), int(resources.get("GPU", 0))
+    actors = actors or gpus or max(cpus // _CPUS_PER_ACTOR, 1)
+    if actors > (gpus or cpus):
+        raise InputError(f"{actors} actors don't fit: Ray has {cpus} CPUs and {gpus} GPUs.")
+    threads = 0 if gpus else min(cpus // actors, _CPUS_PER_ACTOR)
+    context = ray.data.DataContext.get_current()
+    context.enable_progress_bars = False
+    # Small blocks, so that the parts of one shard spread over the actors.
+    context.target_max_block_size = 1
+    scored = (
+        ray.data.from_items(
+            [{"start": start} for start in pending], override_num_blocks=len(pending)
+        )
+        .map_batches(
+            plan.cut_shards, batch_size=None, num_cpus=0, compute=ray.data.TaskPoolStrategy(2)
+        )
+        .map_batches(
+            _Actor,
+            fn_constructor_args=(source, choice, plan.results, threads),
+            batch_size=None,
+            compute=ray.data.ActorPoolStrategy(size=actors),
+            num_cpus=threads,
+            num_gpus=0 if threads else 1,
+        )
+    )
+    done, total = 0, sum(plan.shards[start].rows for start in pending)
+    for part in scored.iter_rows():
+        done += part["rows"]
+        progress(done, total)
+
+
+def _manifest(
+    intake: Intake, choice: ModelChoice, shards: list[parts.Shard], part_rows: int
+) -> dict[str, Any]:
+    return {
+        "format": FORMAT_VERSION,
+        "version": __version__,
+        "complete": False,
+        "settings": {**run_settings(intake, choice), "part_rows": part_rows},
+        # Loading once here also downloads the base models before the actors need them.
+        "models": scorer.load_scorer(choice).fingerprints,
+        "input": {"rows": sum(s.rows for s in shards), "sha256": [s.sha256 for s in shards]},
+    }
+
+
+def _claim(folder: Path, results: Path, manifest: dict[str, Any], overwrite: bool) -> None:
+    if before := read_manifest(folder):
+        guard.check_same_kind(folder, before, manifest)
+        if overwrite:
+            shutil.rmtree(results, ignore_errors=True)
+        else:
+            guard.check_same(folder, before["settings"], manifest["settings"])
+            guard.check_same_models(folder, before["models"], manifest["models"])
+            guard.check_same_input(folder, before["input"], manifest["input"])
+    write_json(folder / MANIFEST_FILE, manifest)
+    results.mkdir(exist_ok=True)

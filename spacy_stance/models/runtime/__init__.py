@@ -1,0 +1,1 @@
+"""What all networks share: base models, adapters, precision, tokens and checkpoints."""

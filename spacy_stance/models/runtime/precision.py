@@ -1,0 +1,68 @@
+"""Choosing the arithmetic that a network runs in, and keeping its reduced weights current."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+from spacy_stance.errors import InputError
+from spacy_stance.models.runtime.int8 import int8_supported
+from spacy_stance.models.runtime.lora import FrozenLinear
+
+
+def resolve(precision: str, device: torch.device, has_frozen: bool, training: bool) -> str:
+    """What "auto" means here."""
+    can_use_int8 = has_frozen and device.type == "cpu" and int8_supported()
+    if precision == "int8" and not can_use_int8:
+        raise InputError('Precision "int8" needs LoRA and an x86 CPU. Use "auto".')
+    if precision != "auto":
+        return precision
+    if device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
+        return "bfloat16"
+    # On a CPU, bfloat16 would let a text's result move with its batch.
+    if training and device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
+        return "bfloat16"
+    return "int8" if can_use_int8 else "float32"
+
+
+class ReducedWeights:
+    """Switches frozen layers between precisions."""
+
+    def __init__(self, layers: list[FrozenLinear], encoder: list[FrozenLinear]) -> None:
+        self.layers, self._encoder = layers, set(encoder)
+        self._merged_from: Tensor | None = None
+
+    def use(self, precision: str, training: bool, probe: Callable[[], None]) -> None:
+        if precision == "int8" and self.layers[0].input_ranges is None:
+            self._measure_inputs(probe)
+        if precision != "float32" and not training:
+            self._forget_if_changed()
+        for layer in self.layers:
+            # Rounding to 8 bits blows up the last-bit differences between batches. The encoder
+            # has none, since it reads each text on its own; the decoder reads targets together.
+            exact = precision == "int8" and not training and layer not in self._encoder
+            layer.compute_in("float32" if exact else precision, merged=not training)
+
+    def forget(self) -> None:
+        for layer in self.layers:
+            layer.forget_copies()
+
+    def _measure_inputs(self, probe: Callable[[], None]) -> None:
+        for layer in self.layers:
+            layer.compute_in("float32")
+            layer.probing = True
+        try:
+            probe()
+        finally:
+            for layer in self.layers:
+                layer.probing = False
+
+    def _forget_if_changed(self) -> None:
+        """Adapters are small, so comparing them is cheaper than tracking who writes to them."""
+        adapted = [layer for layer in self.layers if layer.rank]
+        parts = [part.flatten() for layer in adapted for part in (layer.down, layer.up)]
+        adapters = torch.cat(parts).detach() if parts else torch.empty(0)
+        known = self._merged_from
+        if known is not None and not (known.device == adapters.device and known.equal(adapters)):
+            self.forget()
+        self._merged_from = adapters

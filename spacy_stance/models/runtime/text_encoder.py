@@ -1,0 +1,69 @@
+"""Running any Hugging Face encoder on texts or text pairs, with little padding."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from spacy_stance.errors import InputError
+from spacy_stance.models.runtime.batching import batch_tokens, padded_batches
+from spacy_stance.models.runtime.lora import add_adapters
+from spacy_stance.models.runtime.tokens import PlainTokenizer
+
+# A text's padding depends on its own length alone, so that any batch gives it the same bits.
+_PADDING_STEP = 8
+# Training and GPUs gain more from few batches than from little padding.
+_COARSE_PADDING_STEP = 16
+# RoBERTa's positions start at 2.
+_RESERVED_POSITIONS = 2
+
+
+class TextEncoder(nn.Module):
+    def __init__(
+        self, model: Any, tokenizer: Any, lora_rank: int, first_adapted_layer: int
+    ) -> None:
+        super().__init__()
+        self.tokenizer = PlainTokenizer(tokenizer)
+        self._pad_id = tokenizer.pad_token_id
+        self._uses_segments = "token_type_ids" in tokenizer.model_input_names
+        positions = getattr(model.config, "max_position_embeddings", -1)
+        self.max_tokens = (positions if positions > 0 else 512) - _RESERVED_POSITIONS
+        self.width: int = model.config.hidden_size
+        self.model = model.float()
+        # RoBERTa's checkpoint has no pooler weights; a head that needs a pooler trains its own.
+        self.model.pooler = None
+        if lora_rank:
+            add_adapters(self.model, lora_rank, first_adapted_layer)
+
+    def set_dropout(self, rate: float) -> None:
+        for module in self.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = rate
+
+    def batches(
+        self, texts: Sequence[tuple[str, str | None]]
+    ) -> Iterator[tuple[list[int], Tensor, Tensor]]:
+        """Batches of like length: their rows in `texts`, last hidden states and mask."""
+        inputs = [self.tokenizer.model_input(*text) for text in texts]
+        lengths = [len(ids) for ids, _ in inputs]
+        if max(lengths) > self.max_tokens:
+            raise InputError(
+                f"The input {texts[lengths.index(max(lengths))][0][:40]!r}... takes "
+                f"{max(lengths)} tokens, and the encoder reads {self.max_tokens}. Shorten the "
+                "conclusion or target or, in training data, split the text."
+            )
+        device = self.model.device
+        step = _COARSE_PADDING_STEP if self.training or device.type != "cpu" else _PADDING_STEP
+        for rows, width in padded_batches(lengths, batch_tokens(device), step):
+            padded = partial(self._padded, width=min(width, self.max_tokens))
+            mask = padded([[1] * lengths[row] for row in rows], 0)
+            batch = {"input_ids": padded([inputs[row][0] for row in rows], self._pad_id)}
+            if self._uses_segments:
+                batch["token_type_ids"] = padded([inputs[row][1] for row in rows], 0)
+            yield rows, self.model(**batch, attention_mask=mask).last_hidden_state, mask.bool()
+
+    def _padded(self, rows: list[list[int]], value: int, width: int) -> Tensor:
+        filled = [row + [value] * (width - len(row)) for row in rows]
+        return torch.tensor(filled, device=self.model.device)

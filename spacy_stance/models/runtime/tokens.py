@@ -1,0 +1,49 @@
+"""Tokenizing users' text so that it can never become a control token."""
+
+from typing import Any
+
+from tokenizers import Tokenizer
+
+from spacy_stance.models.runtime.letter_case import UsualCase
+
+
+class PlainTokenizer:
+    """A private copy of a Hugging Face tokenizer that never pads, cuts or changes settings."""
+
+    def __init__(self, tokenizer: Any, ignore_case: bool = False) -> None:
+        self._backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
+        self._backend.no_padding()
+        self._backend.no_truncation()
+        self._backend.encode_special_tokens = True
+        self.special_ids: list[int] = sorted(tokenizer.all_special_ids)
+        self._usual_case = UsualCase(self.ids) if ignore_case else None
+
+    def as_phrase(self, text: str) -> str:
+        """The form in which the model reads a target."""
+        text = single_spaced(text)
+        return self._usual_case.words(text) if self._usual_case else text
+
+    def as_prose(self, text: str) -> str:
+        """The form in which the model reads a text."""
+        text = single_spaced(text)
+        return self._usual_case.sentences(text) if self._usual_case else text
+
+    def ids(self, text: str) -> list[int]:
+        return self._backend.encode(text, add_special_tokens=False).ids
+
+    def starts(self, text: str) -> list[int]:
+        """The character at which each token begins."""
+        return [start for start, _ in self._backend.encode(text, add_special_tokens=False).offsets]
+
+    def model_input(self, first: str, second: str | None = None) -> tuple[list[int], list[int]]:
+        """Token ids and segment ids, with the model's own control tokens around the texts."""
+        encoding = self._backend.encode(first, second)
+        return encoding.ids, encoding.type_ids
+
+    def text(self, ids: list[int]) -> str:
+        return self._backend.decode(ids)
+
+
+def single_spaced(text: str) -> str:
+    """Line ends and indentation differ between exports of one text, and carry no stance."""
+    return " ".join(text.split())

@@ -1,0 +1,1 @@
+"""Networks that tell the stance of a text toward a target."""

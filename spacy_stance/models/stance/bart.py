@@ -1,0 +1,161 @@
+"""BART that fills in a stance template."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import (
+    AutoTokenizer,
+    BartConfig,
+    BartForConditionalGeneration,
+    BartForSequenceClassification,
+)
+
+from spacy_stance.errors import ModelError
+from spacy_stance.models.runtime.batching import batch_tokens, packed_batches
+from spacy_stance.models.runtime.hub import loading
+from spacy_stance.models.runtime.lora import add_adapters
+from spacy_stance.models.stance import packed_bart
+from spacy_stance.models.stance.base import StanceLosses, StanceModel
+from spacy_stance.models.stance.generation import Prompt, complete
+from spacy_stance.models.stance.losses import stance_losses
+from spacy_stance.models.stance.prompt_tree import PromptTree
+from spacy_stance.models.stance.settings import LabelledPair, Pair, StanceSettings
+from spacy_stance.models.stance.templates import Sequences, Templates
+
+# A tree's attention grows with the square of its size, so very many targets get several trees.
+_TREE_TOKENS = 1024
+# The label rows act on the logits directly, so they need smaller steps than the adapters.
+_LABEL_UPDATE_SCALE = 0.25
+_SPARE_OUTPUT_TOKENS = 8
+_NLI_CLASSES = ("entailment", "contradiction", "neutral")
+# The mean slope of the tanh that is left out when the NLI classifier becomes one linear map.
+_NLI_SLOPE = 0.5
+
+
+class StanceNetwork(StanceModel):
+    settings: StanceSettings
+    nli_rows: Tensor | None
+    vocabulary_bias: Tensor
+
+    def __init__(self, settings: StanceSettings, fitted: dict[str, Any], folder: Path) -> None:
+        super().__init__(settings, fitted)
+        base, tokenizer = _load_base(folder, settings.nli_start)
+        self.bart = base.model
+        self.templates = Templates(settings, tokenizer, base.config)
+        self.tokenizer = self.templates.tokenizer
+        if settings.lora_rank:
+            self.bart.requires_grad_(False)
+            rank = settings.lora_rank
+            add_adapters(self.bart.encoder, rank, settings.first_adapted_encoder_layer)
+            add_adapters(self.bart.decoder, rank, settings.first_adapted_decoder_layer)
+        bias = getattr(base, "final_logits_bias", torch.zeros(1, base.config.vocab_size))
+        self.register_buffer("vocabulary_bias", bias[0])
+        self.register_buffer("nli_rows", _nli_rows(base) if settings.nli_start else None)
+        self.label_update = nn.Parameter(torch.zeros(3, base.config.d_model))
+
+    def encoder_stack(self) -> nn.Module:
+        return self.bart.encoder
+
+    def label_rows(self) -> Tensor:
+        words = self.bart.shared.weight[self.templates.label_ids]
+        start = words if self.nli_rows is None else self.nli_rows
+        return start + _LABEL_UPDATE_SCALE * self.label_update
+
+    def label_logits(self, states: Tensor) -> Tensor:
+        """The three label words' logits, without the rest of the output layer."""
+        with torch.autocast(states.device.type, enabled=False):
+            bias = self.vocabulary_bias[self.templates.label_ids]
+            return nn.functional.linear(states.float(), self.label_rows(), bias)
+
+    def vocabulary_logits(self, states: Tensor) -> Tensor:
+        logits = nn.functional.linear(states, self.bart.shared.weight, self.vocabulary_bias).float()
+        logits[:, self.templates.label_ids] = self.label_logits(states)
+        return logits
+
+    def label_states(self, pairs: Sequence[Pair]) -> Tensor:
+        """The decoder's state just before the label word, one row per pair."""
+        filled = [self.templates.for_stance(pair) for pair in pairs]
+        if self.settings.greedy_decoding:
+            filled = self._as_generated(filled)
+        return self.states_before(filled, [sequences.blank for sequences in filled])
+
+    def _as_generated(self, forced: list[Sequences]) -> list[Sequences]:
+        """The model's own outputs. One without a label word is forced, not taken as neutral."""
+        start, end = forced[0].output[:2], forced[0].output[-1]
+        completions = complete(
+            self.bart,
+            self.vocabulary_logits,
+            [Prompt(one.source, start) for one in forced],
+            stops=[end],
+            max_tokens=max(len(one.output) for one in forced) + _SPARE_OUTPUT_TOKENS,
+        )
+        generated = []
+        for one, completion in zip(forced, completions, strict=True):
+            output = (start + completion.tokens)[: len(one.output) + _SPARE_OUTPUT_TOKENS]
+            place = self.templates.find_label(output, one)
+            generated.append(
+                one if place is None else Sequences(one.source, output, range(place, place + 1))
+            )
+        return generated
+
+    def states_before(
+        self, filled: Sequence[Sequences], wanted: Sequence[range], dropout: float = 0.0
+    ) -> Tensor:
+        """The states that predict the `wanted` tokens of each output, in order.
+
+        Outputs with the same encoder input share its pass: that is the read-once layout.
+        """
+        sources: list[tuple[int, ...]] = []
+        trees: list[PromptTree] = []
+        nodes: list[list[int]] = []
+        tree_of_source: dict[tuple[int, ...], int] = {}
+        places: list[tuple[int, int]] = []
+        for sequences, span in zip(filled, wanted, strict=True):
+            index = tree_of_source.get(sequences.source)
+            if index is None or len(trees[index]) > _TREE_TOKENS:
+                index = tree_of_source[sequences.source] = len(trees)
+                sources.append(sequences.source)
+                trees.append(PromptTree())
+                nodes.append([])
+            path = trees[index].add(sequences.output[: span.stop - 1])
+            places += [(index, len(nodes[index]) + offset) for offset in range(len(span))]
+            nodes[index] += path[span.start - 1 :]
+
+        states: list[Tensor] = []
+        sizes = [len(source) + len(tree) for source, tree in zip(sources, trees, strict=True)]
+        for batch in packed_batches(sizes, batch_tokens(self.device)):
+            own = slice(batch.start, batch.stop)
+            memory = packed_bart.encode(self.bart, sources[own], dropout)
+            states.append(packed_bart.decode(self.bart, memory, trees[own], nodes[own], dropout))
+        starts = list(accumulate(map(len, nodes), initial=0))
+        return torch.cat(states)[[starts[index] + offset for index, offset in places]]
+
+    def losses(self, batch: Sequence[LabelledPair], dropout: float = 0.0) -> StanceLosses:
+        return stance_losses(self, batch, dropout)
+
+
+def _load_base(folder: Path, nli_start: bool) -> tuple[Any, Any]:
+    model_class: Any = BartForSequenceClassification if nli_start else BartForConditionalGeneration
+    with loading(folder):
+        if BartConfig.get_config_dict(str(folder))[0].get("model_type") != "bart":
+            raise ModelError(f"The stance pipe needs a BART base, and {folder} holds none.")
+        base, report = model_class.from_pretrained(
+            folder, dtype=torch.float32, output_loading_info=True
+        )
+        tokenizer = AutoTokenizer.from_pretrained(folder)
+    if missing := sorted(set(report["missing_keys"]) - {"final_logits_bias"}):
+        raise ModelError(f"The base model in {folder} lacks weights, such as {missing[0]}.")
+    return base, tokenizer
+
+
+def _nli_rows(base: Any) -> Tensor:
+    classes = {name.lower(): index for name, index in base.config.label2id.items()}
+    if not classes.keys() >= set(_NLI_CLASSES):
+        raise ModelError(f"nli_start needs a base with the classes {_NLI_CLASSES}.")
+    head = base.classification_head
+    rows = head.out_proj.weight[[classes[name] for name in _NLI_CLASSES]] @ head.dense.weight
+    return _NLI_SLOPE * rows.detach()

@@ -1,0 +1,65 @@
+"""Greedy decoding."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from spacy_stance.models.runtime.batching import batch_tokens, packed_batches
+from spacy_stance.models.stance import packed_bart
+from spacy_stance.models.stance.prompt_tree import PromptTree
+
+
+class Prompt(NamedTuple):
+    source: tuple[int, ...]
+    prefix: list[int]
+
+
+class Completion(NamedTuple):
+    log_probability: float
+    # Without the prefix, and without the stop token.
+    tokens: list[int]
+
+
+def complete(
+    bart: Any,
+    logits_of: Callable[[Tensor], Tensor],
+    prompts: Sequence[Prompt],
+    *,
+    stops: list[int],
+    max_tokens: int,
+    never_first: Sequence[int] = (),
+) -> list[Completion]:
+    """Prompts with the same source share the encoder's pass."""
+    by_source: dict[tuple[int, ...], list[int]] = {}
+    for index, prompt in enumerate(prompts):
+        by_source.setdefault(prompt.source, []).append(index)
+    sources, scores = list(by_source), [0.0] * len(prompts)
+    generated: list[list[int]] = [[] for _ in prompts]
+    budget = batch_tokens(bart.shared.weight.device)
+    for batch in packed_batches([len(source) for source in sources], budget):
+        memory = packed_bart.encode(bart, [sources[i] for i in batch])
+        running = {i: tree for tree, own in enumerate(batch) for i in by_source[sources[own]]}
+        for step in range(max_tokens):
+            trees = [PromptTree() for _ in batch]
+            # A source whose prompts have all ended still needs a token.
+            ends = [tree.add(prompts[0].prefix[:1]) for tree in trees]
+            places = []
+            for i, t in running.items():
+                places.append((t, len(ends[t])))
+                ends[t].append(trees[t].add(prompts[i].prefix + generated[i])[-1])
+            states = packed_bart.decode(bart, memory, trees, ends).split([*map(len, ends)])
+            log_p = logits_of(torch.stack([states[t][k] for t, k in places])).log_softmax(dim=1)
+            if step == 0:
+                log_p[:, list(never_first)] = -torch.inf
+            best, tokens = log_p.max(dim=1)
+            for i, score, token in zip(list(running), best.tolist(), tokens.tolist(), strict=True):
+                scores[i] += score
+                if token in stops:
+                    del running[i]
+                else:
+                    generated[i].append(token)
+            if not running:
+                break
+    return [Completion(*completion) for completion in zip(scores, generated, strict=True)]

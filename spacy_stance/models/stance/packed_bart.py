@@ -1,0 +1,110 @@
+"""BART's forward pass over Hugging Face's weights, on sequences laid end to end.
+
+Nothing is padded: linear layers see one long matrix.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from spacy_stance.models.stance import short_prompt_attention
+from spacy_stance.models.stance.packed_attention import Layout, layout
+from spacy_stance.models.stance.prompt_tree import PromptTree
+
+
+@dataclass
+class Memory:
+    """The encoder's output, and the keys and values that each decoder layer makes of it."""
+
+    states: Tensor
+    lengths: list[int]
+    projections: dict[int, tuple[Tensor, Tensor]] = field(default_factory=dict)
+
+
+def encode(bart: Any, inputs: Sequence[Sequence[int]], dropout: float = 0.0) -> Memory:
+    lengths = [len(ids) for ids in inputs]
+    tokens = [token for ids in inputs for token in ids]
+    positions = [position for length in lengths for position in range(length)]
+    states = _embed(bart.encoder, tokens, positions, dropout)
+    own = layout(lengths, lengths, [], states.device)
+    for layer in bart.encoder.layers:
+        states = _self_attention(layer, states, own, dropout)
+        states = _feed_forward(layer, states, dropout)
+    return Memory(states, lengths)
+
+
+def decode(
+    bart: Any,
+    memory: Memory,
+    trees: Sequence[PromptTree],
+    wanted: Sequence[Sequence[int]],
+    dropout: float = 0.0,
+) -> Tensor:
+    """The last hidden state of each tree's `wanted` nodes. Tree i reads encoder input i."""
+    lengths = [len(tree) for tree in trees]
+    tokens = [token for tree in trees for token in tree.tokens]
+    positions = [position for tree in trees for position in tree.positions]
+    states = _embed(bart.decoder, tokens, positions, dropout)
+    own = layout(lengths, lengths, [tree.attention_mask() for tree in trees], states.device)
+    across = layout(lengths, memory.lengths, [], states.device)
+    for index, layer in enumerate(bart.decoder.layers):
+        states = _self_attention(layer, states, own, dropout)
+        if layer is bart.decoder.layers[-1]:
+            # From here on, no node reads another.
+            starts = accumulate(lengths, initial=0)
+            states = states[
+                [at + n for at, nodes in zip(starts, wanted, strict=False) for n in nodes]
+            ]
+            lengths = [len(nodes) for nodes in wanted]
+            across = layout(lengths, memory.lengths, [], states.device)
+        read = _cross_attention(layer.encoder_attn, index, states, lengths, memory, across)
+        states = layer.encoder_attn_layer_norm(states + _drop(read, dropout))
+        states = _feed_forward(layer, states, dropout)
+    return states
+
+
+def _drop(states: Tensor, rate: float) -> Tensor:
+    return functional.dropout(states, rate) if rate else states
+
+
+def _embed(stack: Any, tokens: list[int], positions: list[int], dropout: float) -> Tensor:
+    table = stack.embed_positions
+    ids, places = torch.tensor([tokens, positions], device=table.weight.device)
+    states = stack.embed_tokens(ids) + functional.embedding(places + table.offset, table.weight)
+    return _drop(stack.layernorm_embedding(states), dropout)
+
+
+def _self_attention(layer: Any, states: Tensor, own: Layout, dropout: float) -> Tensor:
+    attention = layer.self_attn
+    keys, values = attention.k_proj(states), attention.v_proj(states)
+    read = _attend(attention, states, keys, values, own)
+    return layer.self_attn_layer_norm(states + _drop(read, dropout))
+
+
+def _cross_attention(
+    attention: Any, index: int, states: Tensor, lengths: list[int], memory: Memory, across: Layout
+) -> Tensor:
+    if index not in memory.projections:
+        if short_prompt_attention.is_cheaper(attention, lengths, memory.lengths):
+            return short_prompt_attention.attend(
+                attention, states, memory.states, lengths, memory.lengths
+            )
+        memory.projections[index] = attention.k_proj(memory.states), attention.v_proj(memory.states)
+    keys, values = memory.projections[index]
+    return _attend(attention, states, keys, values, across)
+
+
+def _feed_forward(layer: Any, states: Tensor, dropout: float) -> Tensor:
+    update = layer.fc2(layer.activation_fn(layer.fc1(states)))
+    return layer.final_layer_norm(states + _drop(update, dropout))
+
+
+def _attend(attention: Any, states: Tensor, keys: Tensor, values: Tensor, how: Layout) -> Tensor:
+    parts = attention.q_proj(states), keys, values
+    read = how.attend(*(part.view(len(part), attention.num_heads, -1) for part in parts))
+    return attention.out_proj(read.reshape(len(states), -1))

@@ -1,0 +1,1 @@
+"""The network that finds the human values in an argument."""

@@ -1,0 +1,54 @@
+"""A keyword classifier in place of the models. As a script, it runs the CLI until a kill."""
+
+import os
+import re
+import signal
+import sys
+import zlib
+
+from spacy_stance.analysis.predictor import Score
+
+KEYWORDS = {
+    "against": r"against|oppos|reject|scrap|withdraw|unfair|object",
+    "favor": r"support|adopt|welcome|all for|back the",
+}
+VALUES = {
+    "child": "Benevolence: caring",
+    "job": "Security: personal",
+    "air": "Universalism: nature",
+}
+
+
+class FakeScorer:
+    def __init__(self):
+        self.fingerprints = {"stance": {"sha256": "one"}, "values": {"sha256": "two"}}
+        self.seen = []
+        self.on_text = lambda count: None
+
+    def score(self, jobs):
+        # As with the real models, the last digits depend on the batch.
+        jitter = zlib.crc32("".join(job.text for job in jobs).encode()) % 100 / 10_000
+        for job in jobs:
+            self.seen.append(job.text)
+            self.on_text(len(self.seen))
+        return [[self._score(job.text, jitter) for _ in job.targets] for job in jobs]
+
+    def _score(self, text, jitter):
+        values = [name for word, name in VALUES.items() if re.search(rf"\b{word}", text)]
+        for label, pattern in KEYWORDS.items():
+            if word := re.search(rf"({pattern})\w*", text, re.IGNORECASE):
+                sides = [0.8 + jitter, 0.1 - jitter]
+                sides = sides if label == "favor" else sides[::-1]
+                return Score(label, [round(p, 4) for p in (*sides, 0.1)], word.span(), values)
+        return Score("neutral", [0.25, 0.25, 0.5], None, values)
+
+
+if __name__ == "__main__":
+    from spacy_stance.analysis import predictor as scorer
+    from spacy_stance.cli.main import app
+
+    last_text = int(sys.argv.pop(1))
+    fake = FakeScorer()
+    fake.on_text = lambda count: count == last_text and os.kill(os.getpid(), signal.SIGKILL)
+    scorer.load_scorer = lambda choice: fake
+    app()

@@ -1,0 +1,125 @@
+import ipaddress
+import json
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+
+import psutil
+import pyarrow
+import pytest
+from pyarrow import parquet
+
+from spacy_stance.analysis.predictor import ModelChoice
+from spacy_stance.analysis.scoring import analyze
+from spacy_stance.analysis.shards import job
+from spacy_stance.errors import InputError
+from spacy_stance.run.folder import load_run
+from spacy_stance.tables.comments import Source, read_comments
+
+# Ray leaves log files and child processes to the garbage collector.
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning", "ignore:::ray"
+)
+TARGETS = ("ferries", "tolls")
+OPINIONS = ("I warmly welcome ferries", "I firmly reject tolls", "The report counts the ferries")
+POSTS = [
+    {"id": f"{i:05}", "text": f"{OPINIONS[i % 3]}, as I said {i} times." if i % 50 else ""}
+    for i in range(900)
+]
+
+
+def write_lines(path, posts):
+    path.write_text("".join(json.dumps(post) + "\n" for post in posts))
+
+
+@pytest.fixture
+def shards(tmp_path):
+    folder = tmp_path / "posts"
+    folder.mkdir()
+    write_lines(folder / "a.jsonl", POSTS[:330])
+    write_lines(folder / "b.jsonl", [])
+    parquet.write_table(pyarrow.Table.from_pylist(POSTS[330:]), folder / "c.parquet")
+    (folder / "_SUCCESS").touch()
+    return folder
+
+
+def kill_a_worker(results, seen):
+    """Once the first part is written. Also notes what Ray's processes are connected to."""
+    deadline = time.monotonic() + 300
+    while not list(results.glob("*.parquet")) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    seen.update(peers=set(), commands=[])
+    children = psutil.Process().children(recursive=True)
+    for child in children:
+        with suppress(psutil.NoSuchProcess):
+            seen["commands"].append(" ".join(child.cmdline()))
+            if "MapWorker" in seen["commands"][-1]:
+                child.kill()
+                seen["parts_at_kill"] = len(list(results.glob("*.parquet")))
+    for child in children:
+        with suppress(psutil.NoSuchProcess):
+            seen["peers"] |= {c.raddr.ip for c in child.net_connections() if c.raddr}
+
+
+def test_a_local_ray_run_equals_one_process_though_a_worker_is_killed(
+    shards, tiny_pipeline, tmp_path
+):
+    choice, out, seen = ModelChoice(folder=tiny_pipeline), tmp_path / "out", {}
+    killer = threading.Thread(target=kill_a_worker, args=(out / "results", seen), daemon=True)
+    killer.start()
+    counts = job.analyze_shards(Source(shards, TARGETS), out, choice, actors=1, part_rows=50)
+    killer.join()
+    assert counts == {"scored": 882, "empty": 18}
+    assert 0 < seen["parts_at_kill"] < len(list((out / "results").iterdir())) == 19
+    addresses = [ipaddress.ip_address(peer.removeprefix("::ffff:")) for peer in seen["peers"]]
+    assert addresses
+    assert all(address.is_loopback for address in addresses)
+    assert not any("dashboard.py" in command for command in seen["commands"])
+
+    write_lines(tmp_path / "all.jsonl", POSTS)
+    analyze(
+        read_comments(Source(tmp_path / "all.jsonl", TARGETS)),
+        tmp_path / "one",
+        choice,
+        parquet=True,
+    )
+    sharded, single = (
+        parquet.read_table(p) for p in (out / "results", tmp_path / "one/results.parquet")
+    )
+    assert sharded.schema == single.schema
+    for ours, theirs in zip(sharded.to_pylist(), single.to_pylist(), strict=True):
+        assert ours == pytest.approx({**theirs, "campaign": None}, abs=2e-4)
+
+    with pytest.raises(InputError, match="made with --ray"):
+        load_run(out)
+    with pytest.raises(InputError, match="made with --ray"):
+        analyze(read_comments(Source(tmp_path / "all.jsonl", TARGETS)), out, choice, overwrite=True)
+    write_lines(shards / "a.jsonl", POSTS[:329])
+    with pytest.raises(InputError, match="made from other shards"):
+        job.analyze_shards(Source(shards, TARGETS), out, choice, part_rows=50)
+
+
+def test_a_damaged_shard_is_named(shards, tiny_pipeline, tmp_path):
+    (shards / "d.jsonl").write_text("{oops\n")
+    with pytest.raises(InputError, match="^d.jsonl, line 1: not JSON Lines"):
+        job.analyze_shards(
+            Source(shards, TARGETS), tmp_path / "out", ModelChoice(folder=tiny_pipeline)
+        )
+
+
+def test_a_file_of_another_kind_is_refused_before_ray_starts(shards, tmp_path):
+    (shards / "notes.csv").touch()
+    with pytest.raises(InputError, match="notes.csv is neither"):
+        job.analyze_shards(Source(shards, TARGETS), tmp_path / "out", ModelChoice())
+
+
+@pytest.mark.parametrize(("words", "address"), [(["--ray"], "local"), (["--ray", "auto"], "auto")])
+def test_the_address_may_be_left_out(cli, words, address, shards, monkeypatch):
+    asked = []
+    monkeypatch.setattr(
+        job, "analyze_shards", lambda *_, **k: asked.append(k["address"]) or Counter(scored=1)
+    )
+    cli("analyze", str(shards), *words, "--target", "tolls", "-o", "out")
+    cli("analyze", str(shards), "--target", "tolls", "-o", "out", *words)
+    assert asked == [address, address]

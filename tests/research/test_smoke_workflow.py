@@ -1,0 +1,42 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import spacy
+import srsly
+
+from research.packaging import package
+from spacy_stance.errors import InputError
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    shutil.copy(ROOT / "project.yml", folder)
+    for name in ("configs", "assets/written", "assets/cards"):
+        shutil.copytree(ROOT / name, folder / name)
+    subprocess.run([sys.executable, "-m", "spacy", "project", "run", "smoke", folder], check=True)
+    return folder
+
+
+@pytest.mark.parametrize(("name", "pipe"), [("fast", "stance"), ("values", "values")])
+def test_the_packaged_model_is_the_one_that_was_scored(project, name, pipe, monkeypatch):
+    monkeypatch.chdir(project)
+    report = srsly.read_json(f"smoke/{name}.json")
+    packaged = spacy.blank("en").add_pipe(pipe).from_disk(f"smoke/trained/{name}")
+    assert packaged.fingerprint == report["model"]
+    (scores,) = report["corpora"].values()
+    headline = scores.get("stance_macro_f") or scores["values_official_f"]
+    assert f"| 48 | {headline:.3f} |" in Path(f"smoke/trained/{name}/README.md").read_text()
+
+
+def test_a_card_never_gets_another_models_scores(project, monkeypatch):
+    monkeypatch.chdir(project)
+    with pytest.raises(InputError, match="another model"):
+        package(
+            *map(Path, ("smoke/fast/model-last", "smoke/fast.json", "assets/cards/fast.md", "x"))
+        )
