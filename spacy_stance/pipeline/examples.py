@@ -1,6 +1,6 @@
-"""Gold annotations on docs: writing them, and reading them back with checks."""
+"""Inputs and gold annotations on docs: writing them, and reading them back with checks."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from spacy.language import Language
@@ -9,15 +9,29 @@ from spacy.training import Example
 
 from spacy_stance.errors import InputError
 from spacy_stance.labels import SIDES, STANCES
-from spacy_stance.limits import check_target
+from spacy_stance.limits import check_target, checked_proposal, checked_targets
 from spacy_stance.models.values.settings import Argument
 from spacy_stance.pipeline import extensions
 
 
-def stance_example(nlp: Language, text: str, stances: Mapping[str, str]) -> Example:
-    """A training example from a text and its label per target."""
-    predicted, reference = nlp.make_doc(text), nlp.make_doc(text)
-    extensions.write(predicted, "stance_targets", list(stances))
+def doc_with_targets(
+    nlp: Language, text: str, targets: Sequence[str] | None, proposal: str | None = None
+) -> Doc:
+    """A doc for the stance pipe to score. What isn't given is left to the pipe's settings."""
+    doc = nlp.make_doc(text)
+    if own := checked_targets(targets, "`targets`"):
+        extensions.write(doc, "stance_targets", own)
+    if proposal is not None:
+        extensions.write(doc, "stance_proposal", checked_proposal(proposal, "The proposal"))
+    return doc
+
+
+def stance_example(
+    nlp: Language, text: str, stances: Mapping[str, str], proposal: str | None = None
+) -> Example:
+    """A training example from a text, its label per target, and the proposal that it answers."""
+    predicted = doc_with_targets(nlp, text, list(stances), proposal)
+    reference = doc_with_targets(nlp, text, None, proposal)
     extensions.write(reference, "stance", {t: {"label": label} for t, label in stances.items()})
     return Example(predicted, reference)
 

@@ -1,5 +1,6 @@
 """A corpus reader that keeps the pipes' inputs."""
 
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -18,6 +19,24 @@ def create_reader(path: Path | None, limit: int = 0) -> Callable[[Language], Ite
         raise InputError(f"No corpus at {path}. Set --paths.train and --paths.dev to .spacy files.")
     corpus = Corpus(path, limit=limit)
     return lambda nlp: map(with_inputs, corpus(nlp))
+
+
+def read_examples(nlp: Language, corpus: str) -> list[Example]:
+    """The examples of a .spacy file, or of a folder of them. "FILE@N" takes the first N docs."""
+    sample = None if Path(corpus).exists() else re.fullmatch(r"(.+)@(\d+)", corpus)
+    path, limit = (Path(sample[1]), int(sample[2])) if sample else (Path(corpus), 0)
+    if not path.exists():
+        raise InputError(
+            f"No corpus at {path}. Give a .spacy file, or FILE@N for its first N docs."
+        )
+    if sample and not limit:
+        raise InputError(f"{corpus} asks for no docs. Write FILE@N with an N of 1 or more.")
+    if not (path.suffix == ".spacy" or any(path.rglob("*.spacy"))):
+        raise InputError(f"{path} is not a .spacy file. Save gold docs with spaCy's DocBin.")
+    try:
+        return list(create_reader(path, limit)(nlp))
+    except ValueError as error:
+        raise InputError(f"{path} can't be read as a DocBin: {error}") from error
 
 
 def with_inputs(example: Example) -> Example:

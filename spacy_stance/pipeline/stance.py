@@ -70,6 +70,10 @@ class StancePipe(NetworkPipe):
             "bias": [float(bias) for bias in calibration["bias"]],
         }
 
+    def reset_calibration(self) -> None:
+        """Give the model's own probabilities, as it did before it was tuned."""
+        self.calibration = {"temperature": 1.0, "bias": [0.0] * len(STANCES)}
+
     def predict(self, docs: Iterable[Doc]) -> list[dict[str, Any]]:
         docs = list(docs)
         results: list[dict[str, Any]] = [{} for _ in docs]

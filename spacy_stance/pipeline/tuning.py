@@ -5,17 +5,20 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import srsly
 import torch
 from spacy.language import Language
 from spacy.training import Example
 from spacy.util import minibatch
 
-from research.evaluation import load_in, read_examples
 from spacy_stance.errors import InputError
 from spacy_stance.models.runtime.calibrating import fit_sigmoids, fit_softmax
 from spacy_stance.models.values.voting import vote_margin
+from spacy_stance.pipeline import extensions
 from spacy_stance.pipeline.examples import argument_of
+from spacy_stance.pipeline.loading import load_in
 from spacy_stance.pipeline.network_pipe import NetworkPipe
+from spacy_stance.pipeline.readers import read_examples
 from spacy_stance.pipeline.scorers import stance_rows
 from spacy_stance.pipeline.stance import StancePipe
 from spacy_stance.pipeline.values import ValuesPipe
@@ -23,14 +26,23 @@ from spacy_stance.stats import thresholds
 from spacy_stance.stats.metrics import multilabel_scores
 
 _FOLDS = 4
+_PIPELINE_FILES = ("config.cfg", "meta.json", "tokenizer", "vocab")
 
 
 def tune(
     model: Path, dev: Sequence[str], output: Path, half: bool, precision: str = "float32"
 ) -> dict[str, Any]:
-    """`half` first rounds the weights to float16, the form in which they ship."""
-    if output.exists() and output.samefile(model):
+    """Tune the pipeline in `model` on the `dev` corpora, save it in `output`, and report.
+
+    `half` first rounds the weights to float16, the form in which they ship.
+    """
+    if output.exists() and model.exists() and output.samefile(model):
         raise InputError("The tuned pipeline needs a folder of its own.")
+    if output.exists() and not _may_overwrite(output):
+        raise InputError(
+            f"{output} holds something other than an earlier tuned pipeline, and is left as it "
+            "is. Choose a new or empty folder."
+        )
     nlp, report = load_in(model, precision), {}
     examples = [example for corpus in dev for example in read_examples(nlp, corpus)]
     for name, pipe in nlp.pipeline:
@@ -40,13 +52,32 @@ def tune(
             report[name] = calibrate_stance(pipe, examples)
         elif isinstance(pipe, ValuesPipe):
             report[name] = tune_values(nlp, pipe, examples)
+    if not report:
+        raise InputError(f"{model} has no stance or values pipe to tune.")
     nlp.meta["tuning"] = report
+    output.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)
     return report
 
 
+def _may_overwrite(folder: Path) -> bool:
+    """Whether it is empty, or holds what `tune` wrote and nothing more."""
+    if not folder.is_dir():
+        return False
+    names = {entry.name for entry in folder.iterdir()}
+    try:
+        meta = srsly.read_json(folder / "meta.json")
+        return "tuning" in meta and names <= {*_PIPELINE_FILES, *meta["components"]}
+    except (OSError, ValueError, KeyError, TypeError):
+        return not names
+
+
 def calibrate_stance(pipe: StancePipe, examples: list[Example]) -> dict[str, Any]:
-    pipe.calibration = {"temperature": 1.0, "bias": [0.0, 0.0, 0.0]}
+    """Fit the pipe's calibration to examples that it wasn't trained on, and report it."""
+    pipe.reset_calibration()
+    # Scores that the examples already hold may be calibrated, or those of other weights.
+    for example in examples:
+        extensions.write(example.predicted, pipe.extension, None)
     before = pipe.score(examples)
     gold, scores, _ = stance_rows(examples, pipe.extension)
     if not len(gold):
