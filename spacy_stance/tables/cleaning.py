@@ -19,6 +19,9 @@ _INLINE_TAG = re.compile(
 # html.unescape alone would also read the "&copy" in "cut&copy".
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff]")
+_RUN_OF_SIGNS = re.compile(r"(?:[^\w\s]|_){21,}+")
+# Signs with letters between them, as in "'s's's", are as slow.
+_ENDLESS_WORD = re.compile(r"(?<!\S)\S{1000,}")
 
 
 def clean_text(cell: str) -> str:
@@ -28,6 +31,15 @@ def clean_text(cell: str) -> str:
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     lines = (" ".join(line.split()) for line in text.splitlines())
     return "\n".join(filter(None, lines))
+
+
+def model_text(text: str) -> str:
+    """Blank the tails of long runs of signs, on which spaCy's tokenizer takes quadratic time.
+
+    The length stays, so offsets into the result are offsets into `text`.
+    """
+    text = _RUN_OF_SIGNS.sub(lambda run: run[0][:20].ljust(len(run[0])), text)
+    return _ENDLESS_WORD.sub(lambda word: re.sub(r"(.{99}).", r"\1 ", word[0]), text)
 
 
 def text_id(text: str, target: str = "") -> str:

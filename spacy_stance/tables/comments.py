@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spacy_stance.errors import InputError
-from spacy_stance.limits import check_target
+from spacy_stance.labels import THE_PROPOSAL
+from spacy_stance.limits import check_target, checked_proposal
 from spacy_stance.tables.attachments import ATTACHMENT_NAMES, Attachments
 from spacy_stance.tables.cleaning import clean_text
 from spacy_stance.tables.columns import choose_text_column
@@ -21,7 +22,8 @@ _WITHOUT_TEXT = {"empty", "attachment_only"}
 class Source:
     """A file, and what the user said about it."""
 
-    path: Path
+    # None for data in memory.
+    path: Path | None
     targets: tuple[str, ...] = ()
     target_column: str | None = None
     text_column: str | None = None
@@ -30,10 +32,26 @@ class Source:
     attachments: Path | None = None
     sheet: str | None = None
     encoding: str | None = None
+    delimiter: str | None = None
+    header_row: int | None = None
+    no_header: bool = False
+    date_column: str | None = None
+    proposal: str | None = None
 
     def require_target(self) -> None:
-        if not self.targets and self.target_column is None:
-            raise InputError('Say what the stance is toward: --target "…" or --target-column NAME.')
+        """Stop unless the user said what the stance is toward."""
+        proposal = checked_proposal(self.proposal, "--proposal")
+        if proposal is None and not self.targets and self.target_column is None:
+            raise InputError(
+                'Say what the comments are about: --proposal "…", --target "…" or '
+                "--target-column NAME."
+            )
+
+    def read(self) -> Table:
+        """Read the file with all of this source's reading options."""
+        if self.path is None:
+            raise InputError("This data was given in memory, so there is no file to read again.")
+        return read_table(self.path, sheet=self.sheet, encoding=self.encoding)
 
 
 @dataclass(slots=True)
@@ -44,8 +62,14 @@ class Comment:
     detail: str
     targets: tuple[str, ...]
     weight: int
-    groups: tuple[str, ...]
+    groups: dict[str, str]
     campaign: int | None = None
+    date: str | None = None
+    parts: tuple[tuple[int, str], ...] = ()
+
+    def file_at(self, offset: int) -> str:
+        """Name the attachment that holds this offset of `text`; "" is the comment itself."""
+        return next((name for start, name in reversed(self.parts) if start <= offset), "")
 
 
 @dataclass
@@ -60,17 +84,21 @@ class Intake:
     target_column: str | None
     weight_column: str | None
     by: list[str]
+    date_column: str | None = None
+    proposal: str | None = None
 
 
 def read_comments(source: Source) -> Intake:
-    table = read_table(source.path, sheet=source.sheet, encoding=source.encoding)
-    return comments_from_table(source, table)
+    return comments_from_table(source, source.read())
 
 
 def comments_from_table(source: Source, table: Table, first_row: int = 1) -> Intake:
     for given in source.targets:
         check_target(given)
     targets = tuple(dict.fromkeys(" ".join(given.split()) for given in source.targets))
+    proposal = checked_proposal(source.proposal, "--proposal")
+    if proposal and not targets and source.target_column is None:
+        targets = (THE_PROPOSAL,)
     target = table.index(source.target_column) if source.target_column else None
     weight = next(iter(table.find(WEIGHT_NAMES)), None)
     if source.weight_column:
@@ -85,7 +113,8 @@ def comments_from_table(source: Source, table: Table, first_row: int = 1) -> Int
         zip(table.rows, _contents(table, text, source.attachments), strict=True), start=first_row
     ):
         count = 1 if weight is None else parse_weight(row[weight], number, table.columns[weight])
-        comment = Comment(number, *content, targets, count, tuple(row[i].strip() for i in by))
+        groups = {table.columns[i]: row[i].strip() for i in by}
+        comment = Comment(number, *content, targets, count, groups)
         if target is not None:
             _add_target(comment, row[target], spellings)
         comments.append(comment)
@@ -98,6 +127,8 @@ def comments_from_table(source: Source, table: Table, first_row: int = 1) -> Int
         None if target is None else table.columns[target],
         None if weight is None else table.columns[weight],
         [table.columns[i] for i in by],
+        None,
+        proposal,
     )
 
 

@@ -47,7 +47,7 @@ def table_from_grid(grid: list[list[str]], name: str) -> Table:
     def fit(row: list[str]) -> list[str]:
         return row if len(row) == len(kept) == kept[-1] + 1 else [_cell(row, i) for i in kept]
 
-    names = _unique_names(fit(header))
+    names = unique_names(fit(header))
     return Table(names, [fit(row) for row in body], notes, fit(questions) if questions else [])
 
 
@@ -98,7 +98,8 @@ def _qualtrics_rows(header: list[str], body: list[list[str]]) -> int:
     return int(any(fold(code) == fold(question) == "responseid" for code, question in pairs))
 
 
-def _unique_names(header: list[str]) -> list[str]:
+def unique_names(header: list[str]) -> list[str]:
+    """Name blank columns by their position, and number repeated names."""
     names: list[str] = []
     taken: set[str] = set()
     seen: Counter[str] = Counter()

@@ -49,9 +49,18 @@ def write_csv(path: Path, columns: Sequence[str], rows: Rows) -> None:
 
 
 def _inert(cell: Cell) -> Cell:
-    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
-        return "'" + cell
-    return cell
+    return "'" + cell if isinstance(cell, str) and _needs_apostrophe(cell) else cell
+
+
+def _needs_apostrophe(cell: str) -> bool:
+    # A cell that already has one gets another, or the two kinds could not be told apart.
+    bare = cell.lstrip("'")
+    return bool(_FORMULA.match(bare)) and not _NUMBER.fullmatch(bare)
+
+
+def unescaped(cell: str) -> str:
+    """Undo the apostrophe that `write_csv` puts before a cell that could start a formula."""
+    return cell[1:] if cell.startswith("'") and _needs_apostrophe(cell) else cell
 
 
 def write_xlsx(path: Path, columns: Sequence[str], rows: Rows) -> None:
