@@ -10,26 +10,20 @@ vars:
   # For tuning and scoring. On the x86 CPU that made the shipped models, auto is int8.
   precision: auto
   accurate_precision: auto
-  # For the last round. The shipped models were trained in int8.
+  # For every round. auto is bfloat16 on hardware that has it, else int8 on x86, else float32.
   training_precision: auto
-  smoke_steps: 80
+  # What both stance presets are calibrated on. FILE@N is a file's first N docs.
+  stance_dev: >-
+    corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy@200 corpus/short-dev.spacy@100
+    corpus/comments-dev.spacy@300 corpus/replies-dev.spacy
+  # For each round of the smoke workflow.
+  smoke_steps: 30
   seeds: 5
   encoders: --encoder FacebookAI/roberta-base --encoder google-bert/bert-base-uncased
-  # The papers' experiments at a budget for two cores. With no score weight, the last step is kept.
+  # The budget of paper-small is in configs/paper/small.yml. The last two add overrides to it.
   small: python -m research.papers --output training/small
-  small_stance: >-
-    --components.stance.model.lora_rank 16 --components.stance.precision auto
-    --training.batcher.size 8 --training.max_steps 100 --training.eval_frequency 100
-    --training.dropout 0.0 --training.optimizer.learn_rate.initial_rate 0.001
-    --training.optimizer.learn_rate.warmup_steps 10 --corpora.dev.limit 2
-  small_values: >-
-    --label Achievement --label 'Security: personal' --label 'Universalism: concern'
-    --components.values.model.lora_rank 16 --components.values.model.first_adapted_layer 8
-    --components.values.precision auto --corpora.train.limit 640 --corpora.dev.limit 1
-    --paper.epochs 1 --training.batcher.size 16
-    --training.accumulate_gradient 1 --training.dropout 0.0
-    --training.optimizer.learn_rate.initial_rate 0.002
-    --training.optimizer.learn_rate.warmup_steps 4
+  small_stance: ""
+  small_values: ""
 
 directories: [assets, configs]
 
@@ -41,6 +35,7 @@ workflows:
     - train-accurate
     - retrain-accurate
     - refine-accurate
+    - finish-accurate
     - tune-accurate
     - evaluate-accurate
     - package-accurate
@@ -48,6 +43,7 @@ workflows:
     - train-fast
     - teach-fast
     - retrain-fast
+    - finish-fast
     - tune-fast
     - evaluate-fast
     - package-fast
@@ -80,44 +76,47 @@ workflows:
     - small-stance
     - small-values
   smoke:
-    - smoke-convert
-    - smoke-stance
-    - smoke-values
+    - smoke-all
 
 commands:
   - name: fetch
     help: Fetch the data sets and verify their checksums.
     script:
-      - python -m research.steps fetch "--mirror=${vars.mirror}"
+      - python -m research fetch "--mirror=${vars.mirror}"
 
   - name: convert
     help: Write the dev and test sets, and the values training set.
     script:
-      - python -m research.steps convert
-    deps: [assets/data, assets/written]
+      - python -m research convert
+    deps: [assets/data, assets/written, assets/consultations]
     outputs:
       - corpus/vast-dev.spacy
       - corpus/vast-test.spacy
       - corpus/semeval-dev.spacy
       - corpus/semeval-test.spacy
       - corpus/short-dev.spacy
+      - corpus/comments-dev.spacy
+      - corpus/letters-dev.spacy
+      - corpus/replies-dev.spacy
       - corpus/values-train.spacy
+      - corpus/values-unlabelled.spacy
       - corpus/values-dev.spacy
       - corpus/values-test.spacy
       - corpus/premises-test.spacy
 
   - name: mix-fast
-    help: Build the training mixture of `fast`, and prove that it holds no dev or test text.
+    help: Build the training mixtures of `fast`, and prove that they hold no dev or test text.
     script:
-      - python -m research.steps mix fast corpus/fast-train.spacy
-      - python -m research.steps mix fast-2 corpus/fast-2/mixture.spacy
-    deps: [assets/data, assets/written, configs/mixtures.yml]
-    outputs: [corpus/fast-train.spacy, corpus/fast-2/mixture.spacy]
+      - python -m research mix fast corpus/fast-train.spacy
+      - python -m research mix fast-2 corpus/fast-2/mixture.spacy
+      - python -m research mix fast-3 corpus/fast-3-train.spacy
+    deps: [assets/data, assets/written, assets/consultations, assets/tweet-targets.jsonl, configs/mixtures.yml]
+    outputs: [corpus/fast-train.spacy, corpus/fast-2/mixture.spacy, corpus/fast-3-train.spacy]
 
   - name: train-fast
-    help: Train `fast`. Run it again to resume.
+    help: The first round of `fast`. Run it again to resume.
     script:
-      - python -m spacy train configs/stance.cfg --output training/fast --gpu-id ${vars.gpu_id}
+      - python -m research train configs/stance.cfg --round 1 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/stance.cfg, corpus/fast-train.spacy]
     outputs: [training/fast/model-last]
 
@@ -125,160 +124,164 @@ commands:
     help: Have the second round of `accurate` label single sentences of the mixture.
     script:
       - >-
-        python -m research.steps tune training/accurate-2/model-last training/accurate-2/tuned
-        corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy corpus/short-dev.spacy@150
-        --precision ${vars.accurate_precision} --half --gpu-id ${vars.gpu_id}
-      - >-
-        python -m research.steps teach training/accurate-2/tuned corpus/fast-2/mixture.spacy
-        corpus/fast-2/taught.spacy --pairs 2400 --gpu-id ${vars.gpu_id}
-    deps: [training/accurate-2/model-last, corpus/fast-2/mixture.spacy]
+        python -m research teach training/accurate-2/model-last corpus/fast-2/mixture.spacy
+        corpus/fast-2/taught.spacy --config configs/stance.cfg
+        --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
+    deps: [configs/stance.cfg, training/accurate-2/model-last, corpus/fast-2/mixture.spacy]
     outputs: [corpus/fast-2/taught.spacy]
 
   - name: retrain-fast
-    help: The second round of `fast`, with what the teacher labelled and a shorter template. Run it again to resume.
+    help: The second round of `fast`, with what the teacher labelled. Run it again to resume.
     script:
-      - >-
-        python -m spacy train configs/stance.cfg --output training/fast-2 --gpu-id ${vars.gpu_id}
-        --paths.train corpus/fast-2 --paths.state training/fast-2/state.safetensors
-        --initialize.components.stance.weights_from training/fast/model-last/stance
-        --system.seed 1 --training.max_steps 900 --training.eval_frequency 900 --corpora.dev.limit 40
-        --training.batcher.size 8 --training.optimizer.learn_rate.initial_rate 0.0005
-        --components.stance.model.stance_input "{mask}." --components.stance.model.target_input "{mask}."
-    deps: [configs/stance.cfg, corpus/fast-2, training/fast/model-last]
+      - python -m research train configs/stance.cfg --round 2 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+    deps: [configs/stance.cfg, corpus/fast-2/mixture.spacy, corpus/fast-2/taught.spacy, training/fast/model-last]
     outputs: [training/fast-2/model-last]
+
+  - name: finish-fast
+    help: The third round of `fast`, with comments on proposals. Run it again to resume.
+    script:
+      - python -m research train configs/stance.cfg --round 3 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+    deps: [configs/stance.cfg, corpus/fast-3-train.spacy, training/fast-2/model-last]
+    outputs: [training/fast-3/model-last]
 
   - name: tune-fast
     help: Fit the calibration of `fast` on dev data.
     script:
       - >-
-        python -m research.steps tune training/fast-2/model-last training/fast-2/tuned
-        corpus/vast-dev.spacy corpus/semeval-dev.spacy corpus/short-dev.spacy
-        --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
-    deps: [training/fast-2/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy]
-    outputs: [training/fast-2/tuned]
+        python -m spacy_stance.cli tune training/fast-3/model-last training/fast-3/tuned
+        ${vars.stance_dev} --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
+    deps: [training/fast-3/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy]
+    outputs: [training/fast-3/tuned]
 
   - name: evaluate-fast
     help: Score `fast` on the test sets.
     script:
       - >-
-        python -m research.steps evaluate training/fast-2/tuned metrics/fast.json
+        python -m research evaluate training/fast-3/tuned metrics/fast.json
         corpus/vast-test.spacy corpus/semeval-test.spacy
         --precision ${vars.precision} --gpu-id ${vars.gpu_id}
-    deps: [training/fast-2/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
+    deps: [training/fast-3/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
     outputs: [metrics/fast.json]
 
   - name: package-fast
     help: Replace the shipped `fast` and its card.
     script:
       - >-
-        python -m research.steps package training/fast-2/tuned metrics/fast.json
+        python -m research package training/fast-3/tuned metrics/fast.json
         assets/cards/fast.md spacy_stance/trained/fast
-    deps: [training/fast-2/tuned, metrics/fast.json, assets/cards/fast.md]
+    deps: [training/fast-3/tuned, metrics/fast.json, assets/cards/fast.md]
     outputs: [spacy_stance/trained/fast]
 
   - name: mix-accurate
-    help: Build the training mixture of `accurate`, and prove that it holds no dev or test text.
+    help: Build the training mixtures of `accurate`, and prove that they hold no dev or test text.
     script:
-      - python -m research.steps mix accurate corpus/accurate-train.spacy
-      - python -m research.steps mix accurate-2 corpus/accurate-2-train.spacy
-      - python -m research.steps mix accurate-3 corpus/accurate-3-train.spacy
-    deps: [assets/data, assets/written, configs/mixtures.yml]
-    outputs: [corpus/accurate-train.spacy, corpus/accurate-2-train.spacy, corpus/accurate-3-train.spacy]
+      - python -m research mix accurate corpus/accurate-train.spacy
+      - python -m research mix accurate-2 corpus/accurate-2-train.spacy
+      - python -m research mix accurate-3 corpus/accurate-3-train.spacy
+      - python -m research mix accurate-4 corpus/accurate-4-train.spacy
+    deps: [assets/data, assets/written, assets/consultations, assets/tweet-targets.jsonl, configs/mixtures.yml]
+    outputs: [corpus/accurate-train.spacy, corpus/accurate-2-train.spacy, corpus/accurate-3-train.spacy, corpus/accurate-4-train.spacy]
 
   - name: train-accurate
-    help: Train `accurate`. Run it again to resume.
+    help: The first round of `accurate`. Run it again to resume.
     script:
-      - python -m spacy train configs/stance-accurate.cfg --output training/accurate --gpu-id ${vars.gpu_id}
+      - python -m research train configs/stance-accurate.cfg --round 1 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/stance-accurate.cfg, corpus/accurate-train.spacy]
     outputs: [training/accurate/model-last]
 
   - name: retrain-accurate
     help: The second round of `accurate`, with more layers adapted. Run it again to resume.
     script:
-      - >-
-        python -m spacy train configs/stance-accurate.cfg --output training/accurate-2 --gpu-id ${vars.gpu_id}
-        --paths.train corpus/accurate-2-train.spacy --paths.state training/accurate-2/state.safetensors
-        --initialize.components.stance.weights_from training/accurate/model-last/stance
-        --system.seed 1 --training.max_steps 820 --training.eval_frequency 820
-        --training.optimizer.learn_rate.initial_rate 0.0003
-        --components.stance.model.first_adapted_encoder_layer 6
-        --components.stance.model.stance_input "The author supports {target}."
+      - python -m research train configs/stance-accurate.cfg --round 2 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/stance-accurate.cfg, corpus/accurate-2-train.spacy, training/accurate/model-last]
     outputs: [training/accurate-2/model-last]
 
   - name: refine-accurate
     help: The third round of `accurate`, with more posts that imply their side. Run it again to resume.
     script:
-      - >-
-        python -m spacy train configs/stance-accurate.cfg --output training/accurate-3 --gpu-id ${vars.gpu_id}
-        --paths.train corpus/accurate-3-train.spacy --paths.state training/accurate-3/state.safetensors
-        --initialize.components.stance.weights_from training/accurate-2/model-last/stance
-        --system.seed 2 --training.max_steps 780 --training.eval_frequency 780
-        --training.batcher.size 6 --training.optimizer.learn_rate.initial_rate 0.0003
-        --components.stance.training_precision ${vars.training_precision}
-        --components.stance.model.first_adapted_encoder_layer 6
-        --components.stance.model.stance_input "The author supports {target}."
+      - python -m research train configs/stance-accurate.cfg --round 3 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/stance-accurate.cfg, corpus/accurate-3-train.spacy, training/accurate-2/model-last]
     outputs: [training/accurate-3/model-last]
+
+  - name: finish-accurate
+    help: The fourth round of `accurate`, with comments on proposals. Run it again to resume.
+    script:
+      - python -m research train configs/stance-accurate.cfg --round 4 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+    deps: [configs/stance-accurate.cfg, corpus/accurate-4-train.spacy, training/accurate-3/model-last]
+    outputs: [training/accurate-4/model-last]
 
   - name: tune-accurate
     help: Fit the calibration of `accurate` on dev data.
     script:
       - >-
-        python -m research.steps tune training/accurate-3/model-last training/accurate-3/tuned
-        corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy corpus/short-dev.spacy@150
-        --precision ${vars.accurate_precision} --half --gpu-id ${vars.gpu_id}
-    deps: [training/accurate-3/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy]
-    outputs: [training/accurate-3/tuned]
+        python -m spacy_stance.cli tune training/accurate-4/model-last training/accurate-4/tuned
+        ${vars.stance_dev} --precision ${vars.accurate_precision} --half --gpu-id ${vars.gpu_id}
+    deps: [training/accurate-4/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy]
+    outputs: [training/accurate-4/tuned]
 
   - name: evaluate-accurate
     help: Score `accurate` on the test sets.
     script:
       - >-
-        python -m research.steps evaluate training/accurate-3/tuned metrics/accurate.json
+        python -m research evaluate training/accurate-4/tuned metrics/accurate.json
         corpus/vast-test.spacy corpus/semeval-test.spacy
         --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
-    deps: [training/accurate-3/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
+    deps: [training/accurate-4/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
     outputs: [metrics/accurate.json]
 
   - name: package-accurate
     help: Replace the shipped `accurate` and its card.
     script:
       - >-
-        python -m research.steps package training/accurate-3/tuned metrics/accurate.json
+        python -m research package training/accurate-4/tuned metrics/accurate.json
         assets/cards/accurate.md spacy_stance/trained/accurate
-    deps: [training/accurate-3/tuned, metrics/accurate.json, assets/cards/accurate.md]
+    deps: [training/accurate-4/tuned, metrics/accurate.json, assets/cards/accurate.md]
     outputs: [spacy_stance/trained/accurate]
 
   - name: train-values
-    help: Train `values`. Run it again to resume.
+    help: The first round of `values`. Run it again to resume.
     script:
-      - python -m spacy train configs/values.cfg --output training/values --gpu-id ${vars.gpu_id}
+      - python -m research train configs/values.cfg --round 1 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/values.cfg, corpus/values-train.spacy]
     outputs: [training/values/model-last]
 
   - name: retrain-values
     help: The second round of `values`, with every layer adapted. Run it again to resume.
     script:
-      - >-
-        python -m spacy train configs/values.cfg --output training/values-2 --gpu-id ${vars.gpu_id}
-        --paths.state training/values-2/state.safetensors
-        --initialize.components.values.weights_from training/values/model-last/values
-        --system.seed 1 --training.max_steps 260 --training.eval_frequency 260 --corpora.dev.limit 4
-        --training.batcher.size 24 --training.optimizer.learn_rate.initial_rate 0.0006
-        --training.optimizer.learn_rate.warmup_steps 20
-        --components.values.training_precision ${vars.training_precision}
-        --components.values.adaptation_steps 0 --components.values.model.first_adapted_layer 0
+      - python -m research train configs/values.cfg --round 2 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/values.cfg, corpus/values-train.spacy, training/values/model-last]
     outputs: [training/values-2/model-last]
+
+  - name: train-values-teacher
+    help: Train RoBERTa-large on values, to label further arguments. Run it again to resume.
+    script:
+      - python -m research train configs/values-teacher.cfg --round 1 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+    deps: [configs/values-teacher.cfg, corpus/values-train.spacy]
+    outputs: [training/values-teacher/model-last]
+
+  - name: teach-values
+    help: Have the teacher label arguments from the stance sets.
+    script:
+      - >-
+        python -m research teach-values training/values-teacher/model-last
+        corpus/values-3-train.spacy corpus/values-train.spacy corpus/values-unlabelled.spacy
+        --config configs/values.cfg --precision ${vars.precision} --gpu-id ${vars.gpu_id}
+    deps: [configs/values.cfg, training/values-teacher/model-last, corpus/values-train.spacy, corpus/values-unlabelled.spacy]
+    outputs: [corpus/values-3-train.spacy]
+
+  - name: distil-values
+    help: The third round of `values`, on gold and taught labels. Run it again to resume.
+    script:
+      - python -m research train configs/values.cfg --round 3 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+    deps: [configs/values.cfg, corpus/values-3-train.spacy, training/values-2/model-last]
+    outputs: [training/values-3/model-last]
 
   - name: tune-values
     help: Fit the thresholds and calibration of `values` on dev data.
     script:
       - >-
-        python -m research.steps tune training/values-2/model-last training/values-2/tuned
-        corpus/values-dev.spacy
-        --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
+        python -m spacy_stance.cli tune training/values-2/model-last training/values-2/tuned
+        corpus/values-dev.spacy --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
     deps: [training/values-2/model-last, corpus/values-dev.spacy]
     outputs: [training/values-2/tuned]
 
@@ -286,7 +289,7 @@ commands:
     help: Score `values` on the test sets.
     script:
       - >-
-        python -m research.steps evaluate training/values-2/tuned metrics/values.json
+        python -m research evaluate training/values-2/tuned metrics/values.json
         corpus/values-test.spacy corpus/premises-test.spacy
         --precision ${vars.precision} --gpu-id ${vars.gpu_id}
     deps: [training/values-2/tuned, corpus/values-test.spacy, corpus/premises-test.spacy]
@@ -296,7 +299,7 @@ commands:
     help: Replace the shipped `values` and its card.
     script:
       - >-
-        python -m research.steps package training/values-2/tuned metrics/values.json
+        python -m research package training/values-2/tuned metrics/values.json
         assets/cards/values.md spacy_stance/trained/values
     deps: [training/values-2/tuned, metrics/values.json, assets/cards/values.md]
     outputs: [spacy_stance/trained/values]
@@ -341,67 +344,32 @@ commands:
   - name: small-stance
     help: The stance ablation and its plot, with LoRA and 800 encoder passes a model.
     script:
-      - >-
-        ${vars.small} --scored-docs 110 ablation --seeds 1 --variant classifier ${vars.small_stance}
-        --training.score_weights '{"stance_macro_f": 0.0}'
-        --components.stance.model.first_adapted_layer 6
-      - >-
-        ${vars.small} --scored-docs 110 ablation --seeds 1 ${vars.small_stance}
-        --training.score_weights '{"stance_macro_f": 0.0}'
-        --variant template --variant target-prediction --variant unlikelihood
-        --components.stance.model.first_adapted_encoder_layer 3
-        --paths.train corpus/paper-stance-comments.spacy
-        --components.stance.model.stance_input "Target is {mask}. Stance is {mask}."
-        --components.stance.model.target_input "Target is {mask}. Stance is {mask}."
-        --components.stance.model.learn_whole_output false
-        --components.stance.model.greedy_decoding false
-      - ${vars.small} --scored-docs 110 plot
+      - ${vars.small} small-stance ${vars.small_stance}
 
   - name: small-values
     help: The values paper's comparisons for three labels, on 640 arguments with LoRA.
     script:
-      - >-
-        ${vars.small} --scored-docs 200 ensemble --on paper-values-validation ${vars.small_values}
-        --training.score_weights '{"values_official_f": 0.0}'
-        --paper.adaptation '{"epochs": 1, "learning_rate": 0.002, "batch_size": 16}'
-      - >-
-        ${vars.small} --scored-docs 200 encoders --encoder FacebookAI/roberta-base ${vars.small_values}
-        --training.score_weights '{"values_official_f": 0.0}'
-        --paper.adaptation '{"epochs": 1, "learning_rate": 0.002, "batch_size": 16}'
+      - ${vars.small} small-values ${vars.small_values}
+
+  - name: smoke-all
+    help: The three steps below in one process, which is quicker.
+    script:
+      - python -m research smoke-all --steps ${vars.smoke_steps} --gpu-id ${vars.gpu_id}
 
   - name: smoke-convert
     help: Invent data and tiny base models, and convert the data.
     script:
-      - python -m research.steps invent smoke
-      - python -m research.steps convert --data smoke/data --corpus smoke
-      - python -m research.steps mix smoke smoke/stance-train.spacy --data smoke/data
+      - python -m research smoke-convert
 
   - name: smoke-stance
-    help: Train, tune, evaluate and package a tiny stance model.
+    help: Train a tiny stance model in the rounds of `fast`, and tune, evaluate and package it.
     script:
-      - >-
-        python -m spacy train configs/stance.cfg --output smoke/fast --gpu-id ${vars.gpu_id}
-        --paths.train smoke/stance-train.spacy --paths.dev smoke/vast-dev.spacy
-        --paths.state smoke/fast/state.safetensors --training.max_steps ${vars.smoke_steps}
-        --training.eval_frequency ${vars.smoke_steps}
-        --components.stance.model.base smoke/bases/bart
-      - python -m research.steps tune smoke/fast/model-last smoke/fast/tuned smoke/vast-dev.spacy --half
-      - python -m research.steps evaluate smoke/fast/tuned smoke/fast.json smoke/vast-test.spacy
-      - python -m research.steps package smoke/fast/tuned smoke/fast.json assets/cards/fast.md smoke/trained/fast
+      - python -m research smoke-train fast --steps ${vars.smoke_steps} --gpu-id ${vars.gpu_id}
 
   - name: smoke-values
-    help: Train, tune, evaluate and package a tiny values model.
+    help: Train a tiny values model in the rounds of `values`, and tune, evaluate and package it.
     script:
-      - >-
-        python -m spacy train configs/values.cfg --output smoke/values --gpu-id ${vars.gpu_id}
-        --paths.train smoke/values-train.spacy --paths.dev smoke/values-dev.spacy
-        --paths.state smoke/values/state.safetensors --training.max_steps ${vars.smoke_steps}
-        --training.eval_frequency ${vars.smoke_steps}
-        --components.values.model.base smoke/bases/roberta
-        --components.values.model.first_adapted_layer 1
-      - python -m research.steps tune smoke/values/model-last smoke/values/tuned smoke/values-dev.spacy --half
-      - python -m research.steps evaluate smoke/values/tuned smoke/values.json smoke/values-test.spacy
-      - python -m research.steps package smoke/values/tuned smoke/values.json assets/cards/values.md smoke/trained/values
+      - python -m research smoke-train values --steps ${vars.smoke_steps} --gpu-id ${vars.gpu_id}
 
 assets:
   - dest: assets/data/arc/arc_bodies.csv

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import checkout  # noqa: F401
 import onnx
 import onnxruntime
 import torch
@@ -22,6 +23,7 @@ ROWS, WIDTH, INNER_WIDTH = 1024, 768, 3072
 
 
 def in_onnx(weight: Tensor, quantized: bool) -> Product:
+    """The product with `weight`, computed by ONNX Runtime."""
     ends = [helper.make_tensor_value_info(n, onnx.TensorProto.FLOAT, ["rows", None]) for n in "xy"]
     matrix = numpy_helper.from_array(weight.t().contiguous().numpy(), "w")
     node = helper.make_node("MatMul", ["x", "w"], ["y"])
@@ -38,6 +40,7 @@ def in_onnx(weight: Tensor, quantized: bool) -> Product:
 
 
 def main() -> None:
+    """Print the rate of each arithmetic, and how far its result moves with the batch."""
     torch.manual_seed(0)
     rows, weight = torch.randn(ROWS, WIDTH), torch.randn(INNER_WIDTH, WIDTH) / WIDTH**0.5
     halved, table = weight.bfloat16(), []

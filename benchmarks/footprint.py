@@ -10,6 +10,7 @@ _POST = "Post {}: the night bus is a lifeline, so please keep it running."
 
 
 def measure(preset: str, texts: int, started: float) -> list[float]:
+    """Seconds to the first result, and peak GB after `texts` posts and ten times as many."""
     # Imported here, since importing is part of what users wait for.
     import spacy
 
@@ -26,6 +27,7 @@ def measure(preset: str, texts: int, started: float) -> list[float]:
 
 
 def main(texts: int = 64) -> None:
+    """Print the start-up time and the memory of both presets."""
     print(f"| With values | First result, s | GB after {texts} posts | GB after {10 * texts} |")
     print("| --- | --- | --- | --- |")
     for preset in ("fast", "accurate"):

@@ -7,23 +7,24 @@ Run `spacy project run fetch` first.
 import random
 from pathlib import Path
 
+import checkout  # noqa: F401
 import spacy
 import typer
 
 from research.corpora.leaks import words
 from research.corpora.stance_sets import read_wikipedia, read_written
 from research.evaluation import hardware
+from spacy_stance.pipeline.examples import doc_with_targets
 from spacy_stance.presets import DEFAULT_PRESET
 
 
 def main(preset: str = DEFAULT_PRESET, cases: int = 12, length: int = 3000) -> None:
+    """Print how often one sentence decides a text of LENGTH words, and is its evidence."""
     rng, nlp = random.Random(0), spacy.blank("en")
     nlp.add_pipe("stance", config={"preset": preset, "evidence": True})
 
     def read(text: str, target: str) -> dict:
-        doc = nlp.make_doc(text)
-        doc._.stance_targets = [target]
-        return nlp(doc)._.stance[target]
+        return nlp(doc_with_targets(nlp, text, [target]))._.stance[target]
 
     facts = [row.text for row in read_wikipedia(Path("assets/data"))]
     rows = [row for row in read_written(Path("assets/written"), "dev") if row.label != "neutral"]

@@ -2,12 +2,15 @@
 
 from typing import Annotated, Any
 
+import checkout  # noqa: F401
 import numpy as np
 import spacy
 import typer
 
-from research.evaluation import hardware, read_examples
+from research.evaluation import hardware
 from research.packaging import markdown_table
+from spacy_stance.pipeline.loading import set_precision
+from spacy_stance.pipeline.readers import read_examples
 from spacy_stance.pipeline.scorers import stance_rows
 
 CORPORA = {
@@ -32,12 +35,13 @@ def scored(nlp: Any, examples: list[Any], batch_size: int) -> tuple[float, np.nd
 
 
 def compare(model: str, precision: str) -> list[Any]:
+    """The table's row for a shipped model in `precision`, against float32."""
     nlp = spacy.blank("en")
     kind, config = ("values", {}) if model == "values" else ("stance", {"preset": model})
     pipe: Any = nlp.add_pipe(kind, config={**config, "precision": "float32"})
     examples = [eg for corpus in CORPORA[model] for eg in read_examples(nlp, corpus)]
     exact_f1, exact, exact_decisions = scored(nlp, examples, 64)
-    pipe.precision = precision
+    set_precision(nlp, precision)
     f1, reduced, decisions = scored(nlp, examples, 64)
     alone = scored(nlp, examples[:ALONE], 1)[1]
     return [
@@ -54,6 +58,7 @@ def compare(model: str, precision: str) -> list[Any]:
 def main(
     model: Annotated[list[str] | None, typer.Option()] = None, precision: str = "auto"
 ) -> None:
+    """Print what a precision changes for each shipped model."""
     header = ["", "Rows", "F1 in float32", "Change", "Decisions changed", "Mean score change"]
     rows = [compare(name, precision) for name in model or CORPORA]
     print(markdown_table([*header, "Change with the batch"], rows), hardware(), sep="\n\n")

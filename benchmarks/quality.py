@@ -8,16 +8,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
+import checkout  # noqa: F401
 import numpy as np
 import spacy
 import srsly
 import typer
 from peers import PEERS, PROMPTS, Peer, Prompt
 
-from research.evaluation import hardware, read_examples
+from research.evaluation import hardware
 from research.packaging import markdown_table
 from spacy_stance.labels import NEUTRAL, STANCES
 from spacy_stance.pipeline.examples import gold_stances
+from spacy_stance.pipeline.readers import read_examples
 from spacy_stance.pipeline.scorers import stance_rows
 from spacy_stance.presets import STANCE_PRESETS
 from spacy_stance.stats import metrics
@@ -31,7 +33,7 @@ MEASURES: dict[str, Measure] = {
 THRESHOLDS = 1 / (1 + np.exp(-np.linspace(-10, 6, 65)))
 
 
-class Sample:
+class ScoredPairs:
     """The first docs of a corpus, which is stored shuffled, up to about `rows` pairs."""
 
     def __init__(self, path: Path, rows: int) -> None:
@@ -49,6 +51,7 @@ class Sample:
         self.gold, self.docs = np.array(gold), np.array(docs)
 
     def score(self, measure: Measure, predicted: np.ndarray, rows: Any = slice(None)) -> float:
+        """The measure of the predictions, on all pairs or on some `rows`."""
         return measure(metrics.confusion_matrix(self.gold[rows], predicted[rows], len(STANCES)))
 
     def with_interval(self, measure: Measure, predicted: np.ndarray) -> str:
@@ -65,7 +68,7 @@ class Sample:
         return "{:+.1f} ({:+.1f} to {:+.1f})".format(*bootstrap_rows(self.docs, difference))
 
 
-def preset_labels(preset: str, sample: Sample, kept: Path) -> np.ndarray:
+def preset_labels(preset: str, sample: ScoredPairs, kept: Path) -> np.ndarray:
     """Taken from the project's evaluation where that scored these very weights."""
     nlp = spacy.blank("en")
     pipe: Any = nlp.add_pipe("stance", config={"preset": preset})
@@ -80,10 +83,12 @@ def preset_labels(preset: str, sample: Sample, kept: Path) -> np.ndarray:
 
 
 def decided(scores: np.ndarray, threshold: float) -> np.ndarray:
+    """The likelier side, or neutral where neither reaches the threshold."""
     return np.where(scores.max(axis=1) < threshold, NEUTRAL, scores.argmax(axis=1))
 
 
-def best_setting(peer: Peer, name: str, dev: Sample) -> tuple[Prompt, float]:
+def best_setting(peer: Peer, name: str, dev: ScoredPairs) -> tuple[Prompt, float]:
+    """The peer's best prompt and neutral threshold on dev data."""
     on_dev = {prompt: peer.scores(prompt, dev.pairs) for prompt in PROMPTS}
     best, prompt, threshold = max(
         (dev.score(MEASURES[name], decided(scores, threshold)), prompt, threshold)
@@ -95,8 +100,9 @@ def best_setting(peer: Peer, name: str, dev: Sample) -> tuple[Prompt, float]:
 
 
 def peer_labels(
-    peer: Peer, devs: dict[str, Sample], tests: dict[str, Sample]
+    peer: Peer, devs: dict[str, ScoredPairs], tests: dict[str, ScoredPairs]
 ) -> dict[str, np.ndarray]:
+    """The peer's labels for each test set, at its best setting on the matching dev set."""
     settings = {name: best_setting(peer, name, dev) for name, dev in devs.items()}
     return {
         name: decided(peer.scores(prompt, tests[name].pairs), threshold)
@@ -115,8 +121,12 @@ def main(
     kept: Path = Path("metrics"),
     bfloat16: Annotated[bool, typer.Option(help="For the peers, on a CPU that has it.")] = False,
 ) -> None:
+    """Print F1 with intervals for the presets and the peers."""
     tests, devs = (
-        {n: Sample(corpus / f"{n}-{split}.spacy", c) for n, c in zip(MEASURES, counts, strict=True)}
+        {
+            n: ScoredPairs(corpus / f"{n}-{split}.spacy", c)
+            for n, c in zip(MEASURES, counts, strict=True)
+        }
         for split, counts in (("test", rows), ("dev", dev_rows))
     )
     labels = {

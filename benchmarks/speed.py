@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
+import checkout  # noqa: F401
 import spacy
 import typer
 from peers import PEERS
@@ -14,13 +15,14 @@ from processes import in_fresh_process, peak_gigabytes
 from spacy.cli._util import setup_gpu
 from thinc.api import get_torch_default_device
 
-from research.evaluation import hardware, only_pipe, read_examples
+from research.evaluation import hardware, only_pipe
 from research.packaging import markdown_table
 from research.speed import contenders
 from research.speed.clock import matrix_rate, seconds
 from research.speed.race import Rate, race, typical
 from spacy_stance.analysis.predictor import Job
 from spacy_stance.pipeline.examples import gold_stances
+from spacy_stance.pipeline.readers import read_examples
 from spacy_stance.presets import STANCE_PRESETS
 
 CONTENDERS = (
@@ -35,6 +37,8 @@ WORKLOADS = {"comments": "vast-dev", "tweets": "semeval-dev"}
 
 
 class Figures(NamedTuple):
+    """What is measured of one contender."""
+
     rates: dict[str, Rate]
     load_seconds: float
     latency: float
@@ -42,6 +46,7 @@ class Figures(NamedTuple):
 
 
 def build(name: str) -> contenders.Contender:
+    """The contender for a name such as "fast", "fast:float32" or a hub name."""
     model, _, how = name.partition(":")
     if model not in (*STANCE_PRESETS, "values"):
         return contenders.zero_shot(name, get_torch_default_device())
@@ -62,6 +67,7 @@ def build(name: str) -> contenders.Contender:
 
 
 def measure(name: str, workloads: dict[str, list[Job]], gpu_id: int) -> Figures:
+    """Loads and times one contender. Call it in a fresh process."""
     setup_gpu(gpu_id, silent=True)
     one, start = typical(next(iter(workloads.values())), 1), time.perf_counter()
     contender = build(name)
@@ -98,6 +104,7 @@ def share_of(name: str, workloads: dict[str, list[Job]], slow_pairs: int) -> dic
 
 
 def ratios(results: dict[str, Figures]) -> list[list[Any]]:
+    """Rows that say how many times as fast our models are as their rivals."""
     rivals = [(ours, other) for ours in STANCE_PRESETS for other in (*PEERS, f"{ours}:generate")]
     return [
         [
@@ -121,6 +128,7 @@ def main(
     corpus: Path = Path("corpus"),
     gpu_id: int = -1,
 ) -> None:
+    """Print each contender's speed, start-up time and memory."""
     workloads = read_workloads(corpus, texts)
     results = {
         name: in_fresh_process(measure, name, share_of(name, workloads, slow_pairs), gpu_id)

@@ -1,5 +1,5 @@
 # Texts of each kind in the stance training mixtures. VAST has 1,845 training comments.
-# NAME-2 and NAME-3 are a preset's later rounds.
+# NAME-N is for round N of a preset. research/corpora/mixture.py explains each key.
 fast:
   vast: 5535
   arc: 0

@@ -16,13 +16,14 @@ from thinc.api import get_torch_default_device, require_cpu, require_gpu
 from research.corpora import conversion
 from research.corpora.records import by_text, write_docs
 from research.corpora.vast import read_vast
-from research.evaluation import only_pipe, read_examples
+from research.evaluation import only_pipe
 from research.invented_data import invented_texts, write_invented_data
 from research.packaging import markdown_table
 from research.speed.contenders import Contender, through_nlp, zero_shot
 from research.speed.race import race
 from research.tiny_models import write_random_bases, write_random_deberta
 from spacy_stance.analysis.predictor import Job
+from spacy_stance.pipeline.readers import read_examples
 from spacy_stance.pipeline.scorers import stance_rows
 
 _STEPS = 40

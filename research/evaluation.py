@@ -1,10 +1,9 @@
 """Scoring a pipeline on named corpora."""
 
 import platform
-import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import spacy
@@ -18,14 +17,15 @@ from research.corpora.stance_sets import read_behaviour
 from spacy_stance.errors import InputError
 from spacy_stance.labels import STANCES
 from spacy_stance.pipeline.examples import gold_stances
+from spacy_stance.pipeline.loading import load_in
 from spacy_stance.pipeline.network_pipe import NetworkPipe
-from spacy_stance.pipeline.readers import create_reader, with_inputs
+from spacy_stance.pipeline.readers import read_examples, with_inputs
 from spacy_stance.pipeline.scorers import stance_rows
 from spacy_stance.pipeline.stance import StancePipe
-from spacy_stance.presets import Precision, check_precision
 
 
 def hardware() -> str:
+    """The GPU or the processor, to print beside a figure."""
     if torch.cuda.is_initialized():
         return torch.cuda.get_device_name()
     features = torch.cpu.get_capabilities()
@@ -33,27 +33,16 @@ def hardware() -> str:
     return f"{name}, {torch.get_num_threads()} threads, {torch.backends.cpu.get_cpu_capability()}"
 
 
-def read_examples(nlp: Language, corpus: str) -> list[Example]:
+def scored_examples(nlp: Language, corpus: str) -> list[Example]:
     """`corpus` is a .spacy file, or "FILE@N" for its first N docs, or a CSV of cases."""
-    if corpus.endswith(".csv"):
-        references = to_docs(by_text(read_behaviour(Path(corpus))), nlp)
-        return [with_inputs(Example(nlp.make_doc(doc.text), doc)) for doc in references]
-    sample = re.fullmatch(r"(.+)@(\d+)", corpus)
-    path, limit = (sample[1], int(sample[2])) if sample else (corpus, 0)
-    return list(create_reader(Path(path), limit)(nlp))
-
-
-def load_in(model: Path, precision: str) -> Language:
-    """The precision holds for this process only: it is not saved with the pipeline."""
-    check_precision(precision)
-    nlp = spacy.load(model)
-    for _, pipe in nlp.pipeline:
-        if isinstance(pipe, NetworkPipe):
-            pipe.precision = cast(Precision, precision)
-    return nlp
+    if not corpus.endswith(".csv"):
+        return read_examples(nlp, corpus)
+    references = to_docs(by_text(read_behaviour(Path(corpus))), nlp)
+    return [with_inputs(Example(nlp.make_doc(doc.text), doc)) for doc in references]
 
 
 def only_pipe(nlp: Language) -> NetworkPipe:
+    """The pipeline's one stance or values pipe."""
     pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, NetworkPipe)]
     if len(pipes) != 1:
         raise InputError(f"This step takes one stance or values pipe, not {nlp.pipe_names}.")
@@ -62,7 +51,7 @@ def only_pipe(nlp: Language) -> NetworkPipe:
 
 def corpus_scores(nlp: Language, corpus: str) -> dict[str, Any]:
     """The scores of `spacy evaluate`, in one pass, with each pair's label for intervals."""
-    pipe, examples = only_pipe(nlp), read_examples(nlp, corpus)
+    pipe, examples = only_pipe(nlp), scored_examples(nlp, corpus)
     for example, doc in zip(examples, nlp.pipe(eg.predicted for eg in examples), strict=True):
         example.predicted = doc
     scores = {**pipe.score(examples), "rows": len(examples), "sample": "@" in Path(corpus).name}
@@ -74,7 +63,7 @@ def corpus_scores(nlp: Language, corpus: str) -> dict[str, Any]:
 
 def gold_labels(corpus: str) -> tuple[np.ndarray, np.ndarray]:
     """Per pair, in the order of `corpus_scores`: its gold label's index, and its text's number."""
-    references = [example.reference for example in read_examples(spacy.blank("en"), corpus)]
+    references = [example.reference for example in scored_examples(spacy.blank("en"), corpus)]
     pairs = [
         (STANCES.index(entry["label"]), doc.text)
         for doc in references
@@ -85,9 +74,10 @@ def gold_labels(corpus: str) -> tuple[np.ndarray, np.ndarray]:
     return np.array(labels), np.unique(texts, return_inverse=True)[1]
 
 
-def evaluate(
+def score_model(
     model: Path, corpora: Sequence[str], output: Path, precision: str = "float32"
 ) -> dict[str, Any]:
+    """Scores a saved pipeline on each corpus, and writes the report as JSON."""
     nlp = load_in(model, precision)
     pipe = only_pipe(nlp)
     results = {Path(corpus).stem: corpus_scores(nlp, corpus) for corpus in corpora}

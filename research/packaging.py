@@ -25,7 +25,7 @@ _VALUES_COLUMNS = {
 }
 
 
-def package(model: Path, metrics: Path, notes: Path, output: Path) -> None:
+def package_model(model: Path, metrics: Path, notes: Path, output: Path) -> None:
     """`notes` is the card's prose; the base, the scores and the checksum are filled in."""
     pipe = only_pipe(spacy.load(model))
     report: Any = srsly.read_json(metrics)
@@ -43,12 +43,14 @@ def package(model: Path, metrics: Path, notes: Path, output: Path) -> None:
 
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    """Floats get three decimals."""
     lines = [header, ["---"] * len(header), *rows]
     cells = ([f"{c:.3f}" if isinstance(c, float) else str(c) for c in line] for line in lines)
     return "\n".join(f"| {' | '.join(line)} |" for line in cells)
 
 
 def score_tables(report: dict[str, Any]) -> str:
+    """A report of `score_model` in Markdown, for a card or the terminal."""
     kind = report["kind"]
     columns = _STANCE_COLUMNS if kind == "stance" else _VALUES_COLUMNS
     corpora = {

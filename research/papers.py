@@ -7,21 +7,23 @@ Options that a command doesn't know are config overrides for all of its runs, as
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
+import srsly
 import typer
 from spacy.cli._util import parse_config_overrides, setup_gpu
 
 from research.corpora.conversion import convert_for_papers
 from research.experiments import stance_ablation, values_ensemble
-from research.experiments.runs import Series
+from research.experiments.series import Series
 from research.experiments.value_models import table_6
 from spacy_stance.cli.terminal import with_plain_errors
 from spacy_stance.errors import InputError
 from spacy_stance.tables.extras import import_extra
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-Labels = Annotated[list[str] | None, typer.Option("--label", help="Default: all of Table 6.")]
+LabelsOption = Annotated[list[str] | None, typer.Option("--label", help="Default: all of Table 6.")]
+_CLASSIFIER_BASE = "google-bert/bert-base-uncased"
 _WIKIPEDIA_FILE = {
     "@misc": "spacy-stance.Descriptions.v1",
     "path": "assets/data/wikipedia/wiki-vast.csv",
@@ -38,6 +40,7 @@ def places(
     gpu_id: int = -1,
     scored_docs: Annotated[int, typer.Option(min=0, help="Score on a sample; 0 is all.")] = 0,
 ) -> None:
+    """Rerun the papers' experiments. Options that a command doesn't know override its configs."""
     setup_gpu(gpu_id, silent=True)
     context.obj = Series(configs, corpus, output, {}, gpu_id, scored_docs)
 
@@ -69,7 +72,7 @@ def ablation(
     knowledge: Annotated[str, typer.Option(help="A source's config, as JSON.")] = json.dumps(
         _WIKIPEDIA_FILE
     ),
-    classifier_base: str = "google-bert/bert-base-uncased",
+    classifier_base: str = _CLASSIFIER_BASE,
 ) -> None:
     """Tables 3 and 4 of the stance paper."""
     series, variants = (
@@ -84,16 +87,19 @@ def ablation(
 
 def plot(context: typer.Context, variant: str = "unlikelihood", seed: int = 0) -> None:
     """Figure 2 of the stance paper, from the ablation's models."""
+    _plot(_series(context), variant, seed)
+
+
+def _plot(series: Series, variant: str, seed: int) -> None:
     for module in ("matplotlib", "sklearn"):
         import_extra(module, "paper")
     from research.experiments.representations import plot_representations
 
-    series = _series(context)
     models = [series.output / f"{name}-{seed}/model-best" for name in (variant, "classifier")]
     plot_representations(models, series.scored_part("vast-dev"), series.output / "tsne.png")
 
 
-def ensemble(context: typer.Context, labels: Labels = None, on: str = "values-test") -> None:
+def ensemble(context: typer.Context, labels: LabelsOption = None, on: str = "values-test") -> None:
     """Table 4 of the values paper: 40 models and their vote, the baselines, and run files."""
     series = _series(context)
     chosen = _chosen(labels, list(table_6(series)), "labels")
@@ -101,7 +107,9 @@ def ensemble(context: typer.Context, labels: Labels = None, on: str = "values-te
 
 
 def encoders(
-    context: typer.Context, encoder: Annotated[list[str], typer.Option()], labels: Labels = None
+    context: typer.Context,
+    encoder: Annotated[list[str], typer.Option()],
+    labels: LabelsOption = None,
 ) -> None:
     """Table 5 of the values paper: encoders with and without task adaptation."""
     series = _series(context)
@@ -110,7 +118,10 @@ def encoders(
 
 
 def search(
-    context: typer.Context, labels: Labels = None, sampling: str = "all", trials: int = 30
+    context: typer.Context,
+    labels: LabelsOption = None,
+    sampling: str = "all",
+    trials: int = 30,
 ) -> None:
     """Search Table 3's space with Optuna; prints rows in the form of Table 6."""
     import_extra("optuna", "paper")
@@ -122,12 +133,40 @@ def search(
         typer.echo(json.dumps([label, *study.best_params.values()]))
 
 
+def _small(series: Series, paper: str) -> dict[str, Any]:
+    budgets: Any = srsly.read_yaml(series.configs / "small.yml")
+    return budgets[paper]
+
+
+def small_stance(context: typer.Context) -> None:
+    """The stance ablation and its plot, at the budget of small.yml."""
+    series = _series(context)
+    budget = _small(series, "stance")
+    for group in budget["groups"]:
+        small = series.within(budget["scored_docs"], budget["shared"] | group["overrides"])
+        table = stance_ablation.run_ablation(
+            small, group["variants"], [0], _WIKIPEDIA_FILE, _CLASSIFIER_BASE
+        )
+    _report(small, "stance-ablation", table)
+    _plot(small, "unlikelihood", 0)
+
+
+def small_values(context: typer.Context) -> None:
+    """The values paper's comparisons for a few labels, at the budget of small.yml."""
+    series = _series(context)
+    budget, corpus = _small(series, "values"), "paper-values-validation"
+    small, labels = series.within(budget["scored_docs"], budget["overrides"]), budget["labels"]
+    _report(small, f"{corpus}-categories", values_ensemble.run_ensemble(small, labels, corpus))
+    base = small.config("values")["components"]["values"]["model"]["base"]
+    _report(small, "encoders", values_ensemble.compare_encoders(small, [base], labels))
+
+
 def run_file(model: Path, corpus: str, output: Path) -> None:
     """Write a pipeline's official ValueEval run file, and print its per-category table."""
     typer.echo(values_ensemble.run_file_for(model, corpus, output))
 
 
-for command in (ablation, ensemble, encoders, search):
+for command in (ablation, ensemble, encoders, search, small_stance, small_values):
     overridable = {"allow_extra_args": True, "ignore_unknown_options": True}
     app.command(context_settings=overridable)(with_plain_errors(command))
 for plain_command in (convert, plot, run_file):

@@ -1,90 +1,141 @@
-"""The commands behind project.yml: `python -m research.steps --help`."""
+"""The commands behind project.yml: `python -m research --help`."""
 
 import json
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import srsly
 import typer
-from spacy.cli._util import setup_gpu
+from spacy.cli._util import parse_config_overrides, setup_gpu
+from spacy.util import load_config
 
+from research import evaluation, packaging, rounds, smoke, teaching
+from research.agreement import agreement_tables
 from research.corpora import conversion
-from research.corpora.mixture import Recipe
+from research.corpora.mixer import write_mixture
+from research.corpora.mixture import read_mixture
+from research.corpora.own_labels import OwnLabels
+from research.fetching import fetch_assets
 from spacy_stance.cli.terminal import with_plain_errors
-from spacy_stance.workflows.project import (
-    assets,
-    evaluation,
-    invented_data,
-    packaging,
-    teaching,
-    tuning,
-)
+from spacy_stance.errors import InputError
+from spacy_stance.pipeline.tuning import tune
+from spacy_stance.presets import check_precision
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-DATA, WRITTEN, CORPUS = Path("assets/data"), Path("assets/written"), Path("corpus")
+ASSETS, DATA, CORPUS = Path("assets"), Path("assets/data"), Path("corpus")
+MIXTURES, SMOKE = Path("configs/mixtures.yml"), Path("smoke")
+_PAIRS = 3000
+
+AssetsOption = Annotated[Path, typer.Option(help="The folder of the project's own labels.")]
+WrittenOption = Annotated[Path | None, typer.Option(help="Default: ASSETS/written.")]
+StudentOption = Annotated[
+    Path | None, typer.Option(help="The student's config, whose teaching section sets defaults.")
+]
 
 
-def _show(report: Any) -> None:
-    typer.echo(json.dumps(report, indent=1))
+def _own_labels(assets: Path, written: Path | None) -> OwnLabels:
+    own = OwnLabels.inside(assets)
+    return own._replace(written=written) if written else own
+
+
+def _teaching_settings(config: Path | None) -> dict[str, Any]:
+    return load_config(config).get("teaching", {}) if config else {}
 
 
 def fetch(mirror: str = "", project: Path = Path("project.yml"), data: Path = DATA) -> None:
     """Download the data sets, or copy them from a mirror folder, and verify them."""
     listed: Any = srsly.read_yaml(project)
-    assets.fetch_assets(listed["assets"], data, Path(mirror) if mirror else None)
+    fetch_assets(listed["assets"], data, Path(mirror) if mirror else None)
     typer.echo(f"Verified {len(listed['assets'])} files.")
 
 
-def convert(data: Path = DATA, written: Path = WRITTEN, corpus: Path = CORPUS) -> None:
-    """Write the dev and test sets, and the values training set."""
-    conversion.convert_stance_evaluation(data, written, corpus)
-    conversion.convert_values(data, corpus)
-
-
-def convert_consultations(
-    data: Path = DATA, labels: Path = Path("assets/consultations"), corpus: Path = CORPUS
+def convert(
+    data: Path = DATA,
+    assets: AssetsOption = ASSETS,
+    written: WrittenOption = None,
+    corpus: Path = CORPUS,
 ) -> None:
-    """Write the dev sets of comments on proposals."""
-    conversion.convert_consultation_dev(data, labels, corpus)
+    """Write the dev and test sets, and the values training set."""
+    own = _own_labels(assets, written)
+    conversion.convert_stance_evaluation(data, own, corpus)
+    conversion.convert_values(data, corpus)
+    conversion.convert_written_replies(own, corpus)
+    if (data / "comments").exists():
+        conversion.convert_real_replies(data, own, corpus)
+    else:
+        typer.echo(f"{data} has no real comments, so comments-dev and letters-dev are left out.")
 
 
 def mix(
     name: str,
     output: Path,
-    recipes: Path = Path("configs/mixtures.yml"),
+    mixtures: Annotated[Path, typer.Option("--mixtures", "--recipes")] = MIXTURES,
     data: Path = DATA,
-    written: Path = WRITTEN,
+    assets: AssetsOption = ASSETS,
+    written: WrittenOption = None,
 ) -> None:
     """Build a stance training mixture, and prove that it holds no dev or test text."""
-    listed: Any = srsly.read_yaml(recipes)
-    _show(conversion.convert_mixture(data, written, Recipe(**listed[name]), output))
+    counts = write_mixture(data, _own_labels(assets, written), read_mixture(mixtures, name), output)
+    typer.echo(json.dumps(counts, indent=1))
+
+
+def train(
+    context: typer.Context,
+    config: Path,
+    only: Annotated[int | None, typer.Option("--round", help="Default: all, in order.")] = None,
+    output: Path = Path("training"),
+    training_precision: Annotated[str | None, typer.Option(help="Default: the config's.")] = None,
+    gpu_id: int = -1,
+) -> None:
+    """Train the rounds of CONFIG; run it again to resume. Other options override the config."""
+    if training_precision:
+        check_precision(training_precision)
+    changes = parse_config_overrides(context.args)
+    planned = rounds.plan_rounds(config, output, changes, training_precision)
+    if only is not None and not 1 <= only <= len(planned):
+        raise InputError(f"{config} has rounds 1 to {len(planned)}, and no round {only}.")
+    for one in planned if only is None else [planned[only - 1]]:
+        rounds.train_round(config, one, gpu_id)
 
 
 def teach(
     teacher: Path,
     corpus: str,
     output: Path,
-    pairs: int = 3000,
+    pairs: Annotated[int | None, typer.Option(min=1, help=f"Default: {_PAIRS}.")] = None,
+    config: StudentOption = None,
     precision: str = "auto",
     gpu_id: int = -1,
 ) -> None:
     """Have a teacher pipeline label single sentences of a training CORPUS, for distillation."""
     setup_gpu(gpu_id, silent=True)
-    typer.echo(f"Labelled {teaching.teach(teacher, corpus, output, pairs, precision)} pairs.")
+    settings = _teaching_settings(config)
+    if dev := settings.get("calibrate_on"):
+        tune(teacher, dev, tuned := teacher.with_name("tuned"), True, precision)
+        teacher = tuned
+    pairs = pairs or settings.get("pairs", _PAIRS)
+    count = teaching.label_sentences(teacher, corpus, output, pairs, precision)
+    typer.echo(f"Labelled {count} pairs.")
 
 
-def tune(
-    model: Path,
+def teach_values(
+    teacher: Path,
     output: Path,
-    dev: list[str],
-    half: bool = False,
-    precision: str = "float32",
+    corpora: list[str],
+    limit: Annotated[
+        int | None, typer.Option(min=0, help="The most docs to label; 0 is all.")
+    ] = None,
+    config: StudentOption = None,
+    precision: str = "auto",
     gpu_id: int = -1,
 ) -> None:
-    """Fit stance calibration or value thresholds on DEV corpora (FILE, or FILE@N for N docs)."""
+    """Join CORPORA into one, and have a teacher pipeline label the docs that have no values."""
     setup_gpu(gpu_id, silent=True)
-    _show(tuning.tune(model, dev, output, half, precision))
+    if limit is None:
+        limit = _teaching_settings(config).get("limit", 0)
+    count = teaching.label_arguments(teacher, corpora, output, limit, precision)
+    typer.echo(f"Labelled {count} texts.")
 
 
 def evaluate(
@@ -92,20 +143,41 @@ def evaluate(
 ) -> None:
     """Score a one-pipe pipeline on CORPORA (FILE, FILE@N, or a CSV: kind,text,target,stance)."""
     setup_gpu(gpu_id, silent=True)
-    typer.echo(packaging.score_tables(evaluation.evaluate(model, corpora, output, precision)))
+    typer.echo(packaging.score_tables(evaluation.score_model(model, corpora, output, precision)))
 
 
 def package(model: Path, metrics: Path, notes: Path, output: Path) -> None:
     """Write a tuned pipe's weights and card into the package."""
-    packaging.package(model, metrics, notes, output)
+    packaging.package_model(model, metrics, notes, output)
+
+
+def agreement(assets: AssetsOption = ASSETS) -> None:
+    """Print how far the two model labellings of the real comments agree."""
+    typer.echo(agreement_tables(OwnLabels.inside(assets).consultations))
 
 
 def invent(folder: Path) -> None:
-    """Write invented data and tiny random base models, for the smoke workflow."""
-    from research.tiny_models import write_random_bases
+    """Write invented data and tiny random base models."""
+    smoke.write_inputs(folder)
 
-    invented_data.write_invented_data(folder / "data")
-    write_random_bases(folder / "bases", invented_data.invented_texts())
+
+def smoke_convert(folder: Path = SMOKE) -> None:
+    """Invent data and tiny base models, and convert and mix the data."""
+    invent(folder)
+    convert(folder / "data", corpus=folder)
+    mix("smoke", folder / "stance-train.spacy", data=folder / "data")
+
+
+def smoke_train(preset: str, folder: Path = SMOKE, steps: int = 30, gpu_id: int = -1) -> None:
+    """Train, tune, evaluate and package a tiny `fast` or `values`, after smoke-convert."""
+    typer.echo(packaging.score_tables(smoke.rehearse(preset, folder, steps, gpu_id)))
+
+
+def smoke_all(folder: Path = SMOKE, steps: int = 30, gpu_id: int = -1) -> None:
+    """Run smoke-convert and both smoke-train in one process: starting one takes the longest."""
+    smoke_convert(folder)
+    for preset in ("fast", "values"):
+        smoke_train(preset, folder, steps, gpu_id)
 
 
 def gpu_checks(gpu_id: int = 0, configs: Path = Path("configs"), tiny: bool = False) -> None:
@@ -120,19 +192,22 @@ def gpu_checks(gpu_id: int = 0, configs: Path = Path("configs"), tiny: bool = Fa
     raise typer.Exit(0 if all(passed for _, passed in findings) else 1)
 
 
+_OVERRIDABLE = {"allow_extra_args": True, "ignore_unknown_options": True}
 for command in (
     fetch,
     convert,
-    convert_consultations,
     mix,
+    train,
     teach,
-    tune,
+    teach_values,
     evaluate,
     package,
+    agreement,
     invent,
+    smoke_convert,
+    smoke_train,
+    smoke_all,
     gpu_checks,
 ):
-    app.command()(with_plain_errors(command))
-
-if __name__ == "__main__":
-    app()
+    settings = _OVERRIDABLE if command is train else None
+    app.command(context_settings=settings)(with_plain_errors(command))

@@ -1,26 +1,25 @@
-"""Distillation: a teacher's probabilities as soft labels for pairs that have no gold."""
+"""Distillation: a teacher's probabilities as soft labels for texts that have no gold."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from spacy.language import Language
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
 from research.corpora.leaks import stems, words
-from research.corpora.records import Record, write_docs
-from research.evaluation import load_in, read_examples
+from research.corpora.records import Record, save_docs, write_docs
 from spacy_stance.errors import InputError
-from spacy_stance.pipeline import extensions
-from spacy_stance.pipeline.examples import gold_stances
+from spacy_stance.pipeline.examples import doc_with_targets, gold_stances
+from spacy_stance.pipeline.loading import load_in
+from spacy_stance.pipeline.readers import read_examples
 
 # A sentence costs the teacher a fifth of a comment. A very short one says little alone.
 _SENTENCE_WORDS = range(8, 41)
 _TARGETS_PER_SENTENCE = 3
 
 
-def teach(teacher: Path, corpus: str, output: Path, pairs: int, precision: str) -> int:
+def label_sentences(teacher: Path, corpus: str, output: Path, pairs: int, precision: str) -> int:
     """Labels single sentences of a training corpus, and returns the number of pairs."""
     nlp, rng = load_in(teacher, precision), random.Random(0)
     references = [example.reference for example in read_examples(nlp, corpus)]
@@ -31,10 +30,26 @@ def teach(teacher: Path, corpus: str, output: Path, pairs: int, precision: str) 
     for text in rng.sample(list(questions), len(questions)):
         if asked < pairs:
             targets = rng.sample(questions[text], len(questions[text]))[:_TARGETS_PER_SENTENCE]
-            docs.append(_asking(nlp, text, targets))
+            docs.append(doc_with_targets(nlp, text, targets))
             asked += len(targets)
     write_docs((_as_gold(doc) for doc in nlp.pipe(docs)), output)
     return asked
+
+
+def label_arguments(
+    teacher: Path, corpora: Sequence[str], output: Path, limit: int, precision: str
+) -> int:
+    """Joins corpora, with soft values for docs that have no gold, and returns their number.
+
+    Such docs beyond the first `limit` are left out; a limit of 0 takes them all.
+    """
+    nlp = load_in(teacher, precision)
+    examples = [example for corpus in corpora for example in read_examples(nlp, corpus)]
+    unlabelled = [example for example in examples if not example.reference.cats][: limit or None]
+    for example, doc in zip(unlabelled, nlp.pipe(eg.predicted for eg in unlabelled), strict=True):
+        example.reference.cats = doc.cats
+    save_docs((example.reference for example in examples if example.reference.cats), output)
+    return len(unlabelled)
 
 
 def _sentences(doc: Doc) -> Iterator[tuple[str, list[str]]]:
@@ -44,12 +59,6 @@ def _sentences(doc: Doc) -> Iterator[tuple[str, list[str]]]:
         targets = [target for target in gold_stances(doc, "stance") if stems(target) & stems(text)]
         if targets and len(words(text)) in _SENTENCE_WORDS:
             yield text, targets
-
-
-def _asking(nlp: Language, text: str, targets: list[str]) -> Doc:
-    doc = nlp.make_doc(text)
-    extensions.write(doc, "stance_targets", targets)
-    return doc
 
 
 def _as_gold(doc: Doc) -> Record:

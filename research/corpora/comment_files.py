@@ -34,6 +34,8 @@ _PLAIN_FILES = {
 
 
 class RealComment(NamedTuple):
+    """A published comment, and the name in proposals.yml of what it answers."""
+
     proposal: str
     text: str
     # Where a file holds many projects: the one that this comment is about.
@@ -41,6 +43,7 @@ class RealComment(NamedTuple):
 
     @property
     def key(self) -> str:
+        """The hash under which its label is kept."""
         return text_key(*self)
 
 

@@ -17,12 +17,15 @@ _MONUMENT_LABELS = {"negative": "favor", "positive": "against"}
 
 
 class Judged(NamedTuple):
+    """A comment, and people's judgement of its stance toward the proposal."""
+
     text: str
     # Favor or against; None for any other judgement.
     label: str | None
 
 
 def read_boulder(data: Path) -> list[Judged]:
+    """Every message on replacing car lanes with bike lanes, with the city staff's judgement."""
     book = CalamineWorkbook.from_path(str(data / "boulder/correspondence.ods"))
     header, *rows = book.get_sheet_by_name("all correspondence").to_python()
     text, reaction = header.index("Full Comment"), header.index("Reaction")
@@ -33,6 +36,7 @@ def read_boulder(data: Path) -> list[Judged]:
 
 
 def read_monuments(data: Path) -> list[Judged]:
+    """Every comment, with its stance toward shrinking the monuments."""
     return [
         Judged(clean_text(row["comment"]), _MONUMENT_LABELS.get(row["Sentiment"].lower()))
         for name in ("cwp-sample", "expanded_sample-labelled")

@@ -38,14 +38,15 @@ class Reply(NamedTuple):
     passages: tuple[tuple[int, int, str], ...] = ()
 
 
-def read_labels(path: Path) -> dict[str, dict[str, Any]]:
+def read_label_lines(path: Path) -> dict[str, dict[str, Any]]:
+    """The lines of a file such as labels.jsonl, by their keys."""
     return {item["key"]: item for item in _lines(path)}
 
 
 def read_real_replies(data: Path, folder: Path, split: str) -> list[Reply]:
     """`split` is "train" or "dev". A proposal belongs to one of them whole."""
     proposals: Any = srsly.read_yaml(folder / "proposals.yml")
-    labels = read_labels(folder / "labels.jsonl")
+    labels = read_label_lines(folder / "labels.jsonl")
     comments = {comment.key: comment for comment in read_real_comments(data)}
     if lost := labels.keys() - comments.keys():
         raise InputError(f"{len(lost)} labels of {folder} fit no comment in {data / 'comments'}.")

@@ -1,28 +1,26 @@
-"""The stance training mixture."""
+"""What goes into a stance training mixture, and what must stay out of it."""
 
-import random
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from research.corpora.consultations import Reply
-from research.corpora.leaks import stems, words
-from research.corpora.records import Record, StanceRow
-from research.corpora.reply_forms import ReplyForms, motion_reply, passages_of
-from research.corpora.target_forms import Labelled, claim_form, motion_topic, topic_form
-from research.corpora.vast import VastRow
-from spacy_stance.labels import STANCES
-from spacy_stance.limits import MAX_TARGET_CHARACTERS
+import srsly
 
-_GENERIC_TARGETS = {"the proposal", "this plan", "the draft regulation", "the bill"}
-_BARE_WORDS = 4
-_SHORT_WORDS = 45
+from research.corpora import stance_sets as sets
+from research.corpora.consultation_tests import READERS
+from research.corpora.consultations import Reply, read_real_replies, read_written_replies
+from research.corpora.leaks import HeldOut, without_leaks, words
+from research.corpora.own_labels import OwnLabels
+from research.corpora.records import StanceRow
+from research.corpora.valueeval import read_valueeval
+from research.corpora.vast import VastRow, read_vast, read_vast_rows
+from spacy_stance.errors import InputError
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Mixture:
     """How many texts of each kind. A source is gone through again when it runs out."""
 
     vast: int
@@ -62,6 +60,8 @@ class Recipe:
 
 
 class Sources(NamedTuple):
+    """The training rows of each data set, with no dev or test text among them."""
+
     vast: Sequence[VastRow]
     arc: Sequence[StanceRow]
     ibm: Sequence[StanceRow]
@@ -74,204 +74,62 @@ class Sources(NamedTuple):
     tweets: Sequence[StanceRow] = ()
 
 
-class _Text(NamedTuple):
-    text: str
-    # The first target is the one that target prediction learns. A target may be repeated,
-    # by judges who disagree.
-    stances: list[Labelled]
+def read_mixture(path: Path, name: str) -> Mixture:
+    """One entry of a file such as configs/mixtures.yml."""
+    listed: Any = srsly.read_yaml(path)
+    if name not in listed:
+        raise InputError(f"{path} has no mixture {name!r}. Choose from: {', '.join(listed)}.")
+    return Mixture(**listed[name])
 
 
-def _is_short(text: str) -> bool:
-    return len(words(text)) <= _SHORT_WORDS
+def held_out_texts(data: Path, own: OwnLabels, mixture: Mixture) -> HeldOut:
+    """Every text that some stance or values figure is measured on."""
+    rows: list[Any] = [
+        *(row for split in ("dev", "test") for row in read_vast_rows(data, split)),
+        *(row for split in ("dev", "test") for row in sets.read_ibm(data, split)),
+        *(row for split in ("dev", "test") for row in sets.read_perspectrum(data, split)),
+        *(row for split in ("train", "test") for row in sets.read_semeval(data, split)),
+        *(row for split in ("validation", "test") for row in read_valueeval(data, split)),
+        *sets.read_written(own.written, "dev"),
+    ]
+    # A mixture without real comments can be built without their files.
+    consultations = _held_out_consultations(data, own.consultations) if mixture.real else []
+    return HeldOut([*(row.text for row in rows), *consultations])
 
 
-def _grouped(rows: Iterable[StanceRow]) -> list[_Text]:
-    stances = defaultdict(list)
-    for row in rows:
-        stances[row.text].append((row.target, row.label))
-    return [_Text(*item) for item in stances.items()]
+def _held_out_consultations(data: Path, ours: Path) -> list[str]:
+    dev = read_real_replies(data, ours, "dev") + read_written_replies(ours, "dev")
+    test = [row for read in READERS.values() for row in read(data)]
+    return [one.text for one in (*dev, *test, *sets.read_pstance(data, "dev")) if one.text]
 
 
-class Mixer:
-    """Every form of target occurs under every label, so that no form gives a label away."""
+def read_sources(data: Path, own: OwnLabels, mixture: Mixture, held_out: HeldOut) -> Sources:
+    """What the mixture is drawn from."""
+    clean = partial(without_leaks, held_out=held_out)
+    vast = read_vast(data, "train")
+    clean_comments = {row.text for row in clean([row for row, _ in vast])}
+    # A lead on one of VAST's dev or test topics would make that topic seen.
+    unseen = {
+        _topic_key(row.target) for split in ("dev", "test") for row in read_vast_rows(data, split)
+    }
+    sources = Sources(
+        vast=[item for item in vast if item.row.text in clean_comments],
+        arc=clean(sets.read_arc(data)),
+        ibm=clean(sets.read_ibm(data, "train")),
+        perspectrum=clean(sets.read_perspectrum(data, "train")),
+        wikipedia=clean(
+            [r for r in sets.read_wikipedia(data) if _topic_key(r.target) not in unseen]
+        ),
+        written=clean(sets.read_written(own.written, "train", mixture.written_files)),
+    )
+    if mixture.real:
+        sources = sources._replace(
+            real=clean(read_real_replies(data, own.consultations, "train")),
+            pstance=clean(sets.read_pstance(data, "train")),
+            tweets=clean(sets.read_tweet_targets(data, own.tweet_targets)),
+        )
+    return sources._replace(replies=clean(read_written_replies(own.consultations, "train")))
 
-    def __init__(self, sources: Sources, recipe: Recipe) -> None:
-        self.sources, self.recipe, self.rng = sources, recipe, random.Random(recipe.seed)
-        self.spellings = {row.target: typed for row, typed in sources.vast if typed}
-        self.vast_targets = [row.target for row, typed in sources.vast if typed]
-        self.arc_claims = {words(one.text): one.stances for one in _grouped(sources.arc)}
 
-    def build(self) -> dict[str, list[Record]]:
-        """The records of each kind."""
-        sources, recipe = self.sources, self.recipe
-        comments, written = _grouped(row for row, _ in sources.vast), _grouped(sources.written)
-        in_vast = {words(comment.text) for comment in comments}
-        arc_only = [one for one in _grouped(sources.arc) if words(one.text) not in in_vast]
-        replies = [
-            row
-            for row in sources.written
-            if row.target in _GENERIC_TARGETS and len(words(row.text)) <= _BARE_WORDS
-        ]
-        short = {
-            "ibm": [self._motion(row) for row in self._draw(sources.ibm, recipe.ibm)],
-            "perspectrum": [
-                self._claim(row) for row in self._draw(sources.perspectrum, recipe.perspectrum)
-            ],
-            "wikipedia": [self._fact(r) for r in self._draw(sources.wikipedia, recipe.wikipedia)],
-            "written": [self._sided_first(one) for one in self._draw(written, recipe.written)],
-        }
-        targets = [target for one in chain(*short.values()) for target, _ in one.stances]
-        texts = {
-            "vast": [self._comment(one) for one in self._draw(comments, recipe.vast)],
-            "arc": [
-                _Text(one.text, self._arc(one.text)) for one in self._draw(arc_only, recipe.arc)
-            ],
-            "joined": [self._joined(written) for _ in range(recipe.joined)],
-            "buried": [self._buried(written) for _ in range(recipe.buried)],
-            **{
-                kind: [
-                    self._with_off_topic(one, targets, self.rng.random() < recipe.off_topic_share)
-                    for one in own
-                ]
-                for kind, own in short.items()
-            },
-            "bare": [self._bare(row) for row in self._draw(replies, recipe.bare)],
-        }
-        texts["pstance"] = _grouped(self._draw(sources.pstance, recipe.pstance))
-        texts["tweets"] = self._draw(_grouped(sources.tweets), recipe.tweets)
-        records = {kind: [self._record(t) for t in own if t.stances] for kind, own in texts.items()}
-        return records | self._on_proposals(targets)
-
-    def _on_proposals(self, other_targets: Sequence[str]) -> dict[str, list[Record]]:
-        sources, recipe = self.sources, self.recipe
-        whole = [reply for reply in sources.real if not reply.passages]
-        passages = [passage for letter in sources.real for passage in passages_of(letter)]
-        replies = {
-            "real": self._draw_evenly(whole, recipe.real),
-            "passages": self._draw_evenly(passages, recipe.passages),
-            "replies": self._draw(sources.replies, recipe.replies),
-            "motions": [motion_reply(row) for row in self._draw(sources.ibm, recipe.motions)],
-        }
-        forms = ReplyForms(self.rng, other_targets)
-        return {
-            kind: [
-                forms.record(r, recipe.short_wordings if _is_short(r.text) else recipe.wordings)
-                for r in own
-            ]
-            for kind, own in replies.items()
-        }
-
-    def _draw_evenly(self, replies: Sequence[Reply], count: int) -> list[Reply]:
-        """What is left out comes mostly from the large sides of large consultations."""
-        passes, rest = divmod(count, len(replies)) if replies else (0, 0)
-        sizes = Counter((reply.consultation, reply.label) for reply in replies)
-        order = sorted(replies, key=lambda r: self.rng.random() * sizes[r.consultation, r.label])
-        return list(replies) * passes + order[:rest]
-
-    def _draw(self, items: Sequence[Any], count: int) -> list[Any]:
-        passes, rest = divmod(count, len(items)) if items else (0, 0)
-        return list(items) * passes + self.rng.sample(items, rest)
-
-    def _flip(self) -> bool:
-        return self.rng.random() < 0.5
-
-    def _sided_first(self, one: _Text) -> _Text:
-        stances = self.rng.sample(one.stances, len(one.stances))
-        return _Text(one.text, sorted(stances, key=lambda stance: stance[1] == "neutral"))
-
-    def _with_off_topic(self, one: _Text, pool: Sequence[str], count: int) -> _Text:
-        own = stems(" ".join([one.text, *(t for t, label in one.stances if label != "neutral")]))
-        unrelated = [t for t in self.rng.choices(pool, k=8) if stems(t) and not stems(t) & own]
-        return _Text(one.text, one.stances + [(target, "neutral") for target in unrelated[:count]])
-
-    def _comment(self, comment: _Text) -> _Text:
-        count = self.rng.choice((1, 2)) if self.recipe.fresh_off_topic else 0
-        stances = self._with_off_topic(self._sided_first(comment), self.vast_targets, count).stances
-        spelled = {
-            target: self.spellings.get(target, target)
-            if i == 0 or self.rng.random() < 0.25
-            else target
-            for i, target in reversed(list(enumerate(target for target, _ in stances)))
-        }
-        stances = [(spelled[target], label) for target, label in stances]
-        if self.rng.random() < 0.2:
-            stances.append(topic_form(self.rng, *self.rng.choice(stances), self._flip()))
-        return _Text(comment.text, stances + (self._arc(comment.text) if self._flip() else []))
-
-    def _arc(self, text: str) -> list[Labelled]:
-        claims = self.arc_claims.get(words(text), [])
-        sided = [claim for claim in claims if claim[1] != "neutral"]
-        unrelated = [claim for claim in claims if claim[1] == "neutral"]
-        return sided + self._draw(unrelated, bool(sided) and self._flip())
-
-    def _motion(self, row: StanceRow) -> _Text:
-        motion = row.target, row.label
-        stances = [motion if self._flip() else claim_form(self.rng, *motion, self._flip())]
-        if topic := motion_topic(*motion):
-            stances = [topic, topic_form(self.rng, *topic, self.rng.random() < 0.7), *stances]
-        return _Text(row.text, stances)
-
-    def _claim(self, row: StanceRow) -> _Text:
-        claim = row.target, row.label
-        reworded = [claim_form(self.rng, *claim, self._flip())] if self._flip() else []
-        return _Text(row.text, [claim, *reworded])
-
-    def _fact(self, row: StanceRow) -> _Text:
-        topic = row.target, row.label
-        return _Text(row.text, [topic, topic_form(self.rng, *topic, self._flip())])
-
-    def _bare(self, reply: StanceRow) -> _Text:
-        asked = self.rng.sample(self.sources.written, 2)
-        return _Text(reply.text, [(row.target, reply.label) for row in asked])
-
-    def _opinion(self, written: Sequence[_Text]) -> _Text:
-        """A short text with one of its targets. It must name that target to survive a join."""
-        for _ in range(100):
-            if self._flip():
-                one = self._motion(self.rng.choice(self.sources.ibm))
-            else:
-                one = self._sided_first(self.rng.choice(written))
-            if one.stances[0][1] != "neutral" and stems(one.stances[0][0]) & stems(one.text):
-                break
-        text = one.text.strip()
-        ending = "" if text[-1] in ".!?" else "."
-        return _Text(text[0].upper() + text[1:] + ending, one.stances[:1])
-
-    def _joined(self, written: Sequence[_Text]) -> _Text:
-        first = self._opinion(written)
-        others = [self._opinion(written) for _ in range(3)]
-        (topic, label), *_ = first.stances
-        apart = [other for other in others if not stems(other.stances[0][0]) & stems(topic)]
-        # Mostly opposite sides, where following the text's tone fails.
-        apart.sort(key=lambda other: other.stances[0][1] == label)
-        parts = self.rng.sample([first, *apart[:1]], 1 + len(apart[:1]))
-        return _Text(" ".join(p.text for p in parts), [s for p in parts for s in p.stances])
-
-    def _buried(self, written: Sequence[_Text]) -> _Text:
-        opinion, facts = self._opinion(written), self._draw(self.sources.wikipedia, 2)
-        parts = [opinion.text, *(fact.text for fact in facts)]
-        self.rng.shuffle(parts)
-        background = [
-            (f.target, "neutral") for f in facts if not stems(f.target) & stems(opinion.text)
-        ]
-        return _Text(" ".join(parts), opinion.stances + background[:1])
-
-    def _record(self, one: _Text) -> Record:
-        votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for target, label in one.stances:
-            if target.strip() and len(target) <= MAX_TARGET_CHARACTERS:
-                votes[target][label] += 1
-        targets = list(votes)
-        limit = self.recipe.max_targets
-        if _is_short(one.text):
-            limit = max(limit, self.recipe.max_short_targets)
-        if len(targets) > limit:
-            targets = self.rng.sample(targets, limit)
-        gold = {
-            target: {
-                "label": votes[target].most_common(1)[0][0],
-                "scores": {s: votes[target][s] / votes[target].total() for s in STANCES},
-            }
-            for target in targets
-        }
-        return Record(one.text, {"stance": gold})
+def _topic_key(topic: str) -> tuple[str, ...]:
+    return tuple(word.removesuffix("s") for word in words(topic))

@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +19,8 @@ _LONGEST_CELL = 10_000_000
 
 
 class StanceRow(NamedTuple):
+    """A text, a target and the gold stance."""
+
     text: str
     target: str
     label: str
@@ -35,6 +38,7 @@ class Record:
 
 
 def read_rows(path: Path, encoding: str = "utf-8", **dialect: Any) -> list[dict[str, str]]:
+    """A CSV file's rows, by column name."""
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     with path.open(encoding=encoding, newline="") as file:
         return list(csv.DictReader(file, **dialect))
@@ -57,7 +61,13 @@ def by_text(rows: Iterable[StanceRow]) -> list[Record]:
     return [Record(text, {"stance": gold}) for text, own in golds.items() for gold in own]
 
 
+def shuffled(items: list[Any]) -> list[Any]:
+    """In a fixed order, so that the first n of a corpus are a fair sample."""
+    return random.Random(0).sample(items, len(items))
+
+
 def to_docs(records: Iterable[Record], nlp: Language) -> Iterator[Doc]:
+    """A doc for each record. The attributes need not be registered."""
     for record in records:
         doc = nlp.make_doc(record.text)
         doc.cats = record.cats
@@ -67,10 +77,17 @@ def to_docs(records: Iterable[Record], nlp: Language) -> Iterator[Doc]:
         yield doc
 
 
-def write_docs(records: Iterable[Record], path: Path) -> None:
+def save_docs(docs: Iterable[Doc], path: Path) -> None:
+    """Writes a .spacy file that keeps the docs' custom attributes."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    DocBin(attrs=["ORTH"], store_user_data=True, docs=to_docs(records, English())).to_disk(path)
+    DocBin(attrs=["ORTH"], store_user_data=True, docs=docs).to_disk(path)
+
+
+def write_docs(records: Iterable[Record], path: Path) -> None:
+    """Writes records as a .spacy file."""
+    save_docs(to_docs(records, English()), path)
 
 
 def read_texts(path: Path) -> list[str]:
+    """The texts of a .spacy file."""
     return [doc.text for doc in DocBin().from_disk(path).get_docs(English().vocab)]

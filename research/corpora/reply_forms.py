@@ -54,6 +54,8 @@ def dev_record(reply: Reply, turn: int) -> Record:
 
 
 class ReplyForms:
+    """Draws the wordings. `other_targets` is where unrelated, neutral targets come from."""
+
     def __init__(self, rng: random.Random, other_targets: Sequence[str]) -> None:
         self.rng, self.other_targets = rng, other_targets
 

@@ -30,6 +30,7 @@ def read_arc(data: Path) -> list[StanceRow]:
 
 
 def read_ibm(data: Path, split: str) -> list[StanceRow]:
+    """IBM-ArgQ's arguments, each with its motion as the target."""
     return [
         StanceRow(row["Tweet"], row["Target 1"], UPPER_CASE_LABELS[row["Stance 1"]], "ibm")
         for row in read_rows(data / f"ibm-argq30k/raw_{_SPLIT_NAMES[split]}_all_onecol.csv")
@@ -37,6 +38,7 @@ def read_ibm(data: Path, split: str) -> list[StanceRow]:
 
 
 def read_perspectrum(data: Path, split: str) -> list[StanceRow]:
+    """Perspectrum's arguments, each with its claim as the target."""
     splits, pool, claims = (
         json.loads((data / f"perspectrum/{name}_v1.0.json").read_bytes())
         for name in ("dataset_split", "perspective_pool", "perspectrum_with_answers")
@@ -54,7 +56,7 @@ def read_perspectrum(data: Path, split: str) -> list[StanceRow]:
 
 
 def read_semeval(data: Path, split: str) -> list[StanceRow]:
-    """Never trained on: its "train" split is our out-of-domain dev set."""
+    """Not trained on. Its "train" split is dev data, which steers the mixture and calibration."""
     return [
         StanceRow(row["Tweet"], row["Target"], UPPER_CASE_LABELS[row["Stance"]], "semeval")
         for row in read_rows(data / f"semeval2016/{split}.csv", "latin-1")
@@ -81,6 +83,7 @@ def read_tweet_targets(data: Path, labels: Path) -> list[StanceRow]:
 
 
 def read_behaviour(path: Path) -> list[StanceRow]:
+    """A CSV of cases, with the columns kind, text, target and stance."""
     return [StanceRow(r["text"], r["target"], r["stance"], r["kind"]) for r in read_rows(path)]
 
 

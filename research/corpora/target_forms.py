@@ -62,12 +62,14 @@ def motion_topic(motion: str, label: str) -> Labelled | None:
 
 
 def topic_form(rng: random.Random, topic: str, label: str, reverse: bool) -> Labelled:
+    """The topic in another wording, and the label that it then has."""
     form = rng.choice(_REVERSED_TOPIC if reverse else _SAME_TOPIC)
     target = form.format(topic[0].upper() + topic[1:] if form.startswith("{}") else topic)
     return target, OPPOSITE[label] if reverse else label
 
 
 def claim_form(rng: random.Random, claim: str, label: str, reverse: bool) -> Labelled:
+    """The claim in another wording, and the label that it then has."""
     claim = claim.rstrip(". ")
     should = re.fullmatch(r"(.+?) should (not )?(.+)", claim)
     if should and reverse:

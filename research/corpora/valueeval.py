@@ -38,4 +38,5 @@ def read_valueeval(data: Path, split: str) -> list[Record]:
 
 
 def premise_alone(records: list[Record]) -> list[Record]:
+    """The arguments without their conclusions, as most users' texts are."""
     return [Record(record.text, {}, record.cats) for record in records]

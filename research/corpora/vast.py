@@ -19,6 +19,8 @@ _SYNTHETIC_NEUTRAL = "4"
 
 
 class VastRow(NamedTuple):
+    """A row whose target is lemmatised, and its natural spelling."""
+
     row: StanceRow
     # The target as its annotator typed it. Synthetic neutrals have none: their `new_topic`
     # is the comment's old topic, which would give the label away.
@@ -26,6 +28,7 @@ class VastRow(NamedTuple):
 
 
 def read_vast(data: Path, split: str) -> list[VastRow]:
+    """`split` is "train", "dev" or "test"."""
     path = data / "vast" / FILES[split]
     if path.suffix == ".zip":
         with zipfile.ZipFile(path) as archive, archive.open(f"{path.stem}.csv") as file:
@@ -33,6 +36,11 @@ def read_vast(data: Path, split: str) -> list[VastRow]:
     else:
         table = read_rows(path)
     return [_row(cells) for cells in table]
+
+
+def read_vast_rows(data: Path, split: str) -> list[StanceRow]:
+    """A split's rows, without the spellings."""
+    return [row for row, _ in read_vast(data, split)]
 
 
 def _row(cells: dict[str, str]) -> VastRow:

@@ -8,9 +8,9 @@ import spacy
 from matplotlib.figure import Figure
 from sklearn.manifold import TSNE
 
-from research.evaluation import read_examples
 from spacy_stance.labels import STANCES
 from spacy_stance.pipeline.examples import gold_stances
+from spacy_stance.pipeline.readers import read_examples
 from spacy_stance.pipeline.stance import StancePipe
 
 # Told apart by shape as well as by colour.
@@ -18,6 +18,7 @@ _STYLES = {"favor": ("#0072b2", "^"), "against": ("#d55e00", "v"), "neutral": ("
 
 
 def label_vectors(model: Path, corpus: str) -> tuple[np.ndarray, np.ndarray]:
+    """Per pair, the vector from which the model reads its label, and the gold label."""
     nlp = spacy.load(model)
     pipe = nlp.get_pipe("stance")
     assert isinstance(pipe, StancePipe)
@@ -29,6 +30,7 @@ def label_vectors(model: Path, corpus: str) -> tuple[np.ndarray, np.ndarray]:
 
 
 def plot_representations(models: Sequence[Path], corpus: str, output: Path) -> None:
+    """Writes a picture with one panel for each model."""
     figure = Figure(figsize=(4.5 * len(models), 4.5), layout="constrained")
     for model, axes in zip(models, figure.subplots(1, len(models), squeeze=False)[0], strict=True):
         vectors, labels = label_vectors(model, corpus)

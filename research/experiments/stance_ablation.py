@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from research.evaluation import gold_labels
-from research.experiments.runs import Series
+from research.experiments.series import Series
 from research.packaging import markdown_table
 from spacy_stance.labels import STANCES
 from spacy_stance.stats.bootstrap import bootstrap_rows

@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import DocBin
 
-from research.experiments.runs import Series
+from research.experiments.series import Series
 
 
 class Hyperparameters(NamedTuple):
+    """A row of the paper's Table 6, without its label."""
+
     dropout: float
     learning_rate: float
     weight_decay: float
@@ -20,10 +22,12 @@ class Hyperparameters(NamedTuple):
 
 
 def table_6(series: Series) -> dict[str, Hyperparameters]:
+    """Each label's hyperparameters."""
     return {row[0]: Hyperparameters(*row[1:]) for row in series.config("values")["paper"]["labels"]}
 
 
 def all_label_settings(series: Series) -> Hyperparameters:
+    """The hyperparameters of a model that learns all labels at once."""
     return Hyperparameters(*series.config("values")["paper"]["all_labels"])
 
 
@@ -91,4 +95,5 @@ def train_value_model(
 
 
 def folder_name(text: str) -> str:
+    """The words of the text, in lower case and joined by hyphens."""
     return "-".join("".join(c if c.isalnum() else " " for c in text.lower()).split())

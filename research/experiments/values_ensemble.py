@@ -11,8 +11,7 @@ import spacy
 import torch
 from spacy.training import Example
 
-from research.evaluation import read_examples
-from research.experiments.runs import Series
+from research.experiments.series import Series
 from research.experiments.value_models import (
     all_label_settings,
     folder_name,
@@ -22,6 +21,7 @@ from research.experiments.value_models import (
 from research.packaging import markdown_table
 from spacy_stance.models.values.voting import vote_margin
 from spacy_stance.pipeline import extensions
+from spacy_stance.pipeline.readers import read_examples
 from spacy_stance.stats.bootstrap import bootstrap_rows
 from spacy_stance.stats.metrics import label_scores, multilabel_scores
 
@@ -54,6 +54,7 @@ def _gold(examples: Sequence[Example], labels: Sequence[str]) -> np.ndarray:
 
 
 def majority(sets: Sequence[np.ndarray]) -> np.ndarray:
+    """Yes where most of the sets of predictions say yes."""
     votes = torch.tensor(np.stack(sets, axis=1)).double() - 0.5
     return (vote_margin(votes, torch.tensor(0.5)) > 0).numpy()
 
@@ -134,6 +135,7 @@ def compare_encoders(series: Series, encoders: Sequence[str], labels: Sequence[s
 
 
 def category_table(gold: np.ndarray, labels: Sequence[str], systems: dict[str, np.ndarray]) -> str:
+    """Table 4: each system's F1, overall and per label."""
     overall = [multilabel_scores(gold, table) for table in systems.values()]
     per_label = np.array([label_scores(gold, table)[2] for table in systems.values()]).T.tolist()
     return markdown_table(
@@ -149,6 +151,7 @@ def category_table(gold: np.ndarray, labels: Sequence[str], systems: dict[str, n
 def write_run_file(
     path: Path, examples: Sequence[Example], labels: Sequence[str], table: np.ndarray
 ) -> None:
+    """Writes predictions in ValueEval's official format."""
     ids = [extensions.read(example.reference, "argument_id") for example in examples]
     rows = ([key, *cells] for key, cells in zip(ids, table.astype(int).tolist(), strict=True))
     with path.open("w", encoding="utf-8", newline="") as file:

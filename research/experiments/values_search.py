@@ -6,7 +6,7 @@ import optuna
 from optuna.storages.journal import JournalFileBackend
 from optuna.trial import TrialState
 
-from research.experiments.runs import Series
+from research.experiments.series import Series
 from research.experiments.value_models import (
     Hyperparameters,
     folder_name,
@@ -15,6 +15,7 @@ from research.experiments.value_models import (
 
 
 def suggest(trial: optuna.Trial) -> Hyperparameters:
+    """One draw from Table 3's space."""
     return Hyperparameters(
         dropout=trial.suggest_float("dropout", 0.2, 0.25),
         learning_rate=trial.suggest_float("learning_rate", 1e-6, 1e-5, log=True),

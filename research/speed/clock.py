@@ -19,6 +19,7 @@ _REPEATS = 40
 
 
 def seconds(action: Callable[..., Any], *arguments: Any) -> float:
+    """How long a call takes, until the GPU has finished too."""
     start = time.perf_counter()
     action(*arguments)
     if torch.cuda.is_initialized():
@@ -58,4 +59,5 @@ def counting_operations(network: torch.nn.Module) -> Iterator[Counter[str]]:
 
 
 def ideal_seconds(counts: Counter[str], device: torch.device) -> float:
+    """How long the counted operations would take at the matrix rate."""
     return sum(count / matrix_rate(precision, device) for precision, count in counts.items())

@@ -11,9 +11,10 @@ from research.evaluation import only_pipe
 from spacy_stance.analysis.predictor import Job
 from spacy_stance.models.runtime.lora import FrozenLinear
 from spacy_stance.models.stance.settings import Pair
+from spacy_stance.pipeline.examples import doc_with_targets
 from spacy_stance.pipeline.network_pipe import NetworkPipe
 
-Run = Callable[[Sequence[Job]], Any]
+TimedCall = Callable[[Sequence[Job]], Any]
 HYPOTHESES = (
     "The author supports {}.",
     "The author opposes {}.",
@@ -22,8 +23,10 @@ HYPOTHESES = (
 
 
 class Contender(NamedTuple):
+    """One way to score texts, ready to be timed."""
+
     # One run per batch size; the fastest counts.
-    runs: list[Run]
+    runs: list[TimedCall]
     # The pipe whose arithmetic to count.
     pipe: NetworkPipe | None = None
 
@@ -36,10 +39,7 @@ def through_nlp(nlp: Language, passes: int = 1) -> Contender:
     """Several `passes` of one model stand for as many separate models of its shape."""
 
     def run(jobs: Sequence[Job]) -> None:
-        docs = [nlp.make_doc(job.text) for job in jobs]
-        if nlp.has_pipe("stance"):
-            for doc, job in zip(docs, jobs, strict=True):
-                doc._.stance_targets = list(job.targets)
+        docs = [doc_with_targets(nlp, job.text, job.targets) for job in jobs]
         for _ in range(passes):
             list(nlp.pipe(docs))
 
@@ -47,6 +47,7 @@ def through_nlp(nlp: Language, passes: int = 1) -> Contender:
 
 
 def load_zero_shot(name: str, device: torch.device) -> Any:
+    """Hugging Face's zero-shot pipeline, in bfloat16 on a GPU."""
     from transformers import pipeline
 
     dtype = "float32" if device.type == "cpu" else "bfloat16"
@@ -54,6 +55,7 @@ def load_zero_shot(name: str, device: torch.device) -> Any:
 
 
 def zero_shot(name: str, device: torch.device) -> Contender:
+    """A zero-shot pipeline that weighs three hypotheses for each target."""
     peer = load_zero_shot(name, device)
 
     def run(size: int, jobs: Sequence[Job]) -> None:

@@ -5,11 +5,13 @@ from statistics import mean
 from typing import NamedTuple
 
 from research.speed.clock import counting_operations, ideal_seconds, seconds
-from research.speed.contenders import Contender, Run
+from research.speed.contenders import Contender, TimedCall
 from spacy_stance.analysis.predictor import Job
 
 
 class Rate(NamedTuple):
+    """A contender's speed on one workload."""
+
     pairs_a_second: float
     # Of the machine's matrix rate; None for other people's code.
     share: float | None
@@ -29,7 +31,7 @@ def typical(jobs: Sequence[Job], pairs: int) -> Sequence[Job]:
 def race(contender: Contender, workloads: Mapping[str, Sequence[Job]]) -> dict[str, Rate]:
     """The contender must be warm. Its batch size is chosen on the first workload of each size."""
     rates = {}
-    best: dict[int, Run] = {}
+    best: dict[int, TimedCall] = {}
     for name, jobs in workloads.items():
         targets = len(jobs[0].targets)
         if contender.pipe is None:

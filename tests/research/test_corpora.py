@@ -1,22 +1,27 @@
+import csv
 import random
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import spacy
-import srsly
 from spacy.tokens import DocBin
 
 from research.corpora import conversion
-from research.corpora.leaks import HeldOut
-from research.corpora.mixture import Recipe
+from research.corpora.leaks import HeldOut, prove_no_leak
+from research.corpora.mixer import write_mixture
+from research.corpora.mixture import read_mixture
+from research.corpora.own_labels import OwnLabels
 from research.corpora.records import Record, StanceRow, by_text, read_texts, write_docs
 from research.corpora.stance_sets import read_arc, read_semeval, read_written
 from research.corpora.target_forms import claim_form, motion_topic, topic_form
+from research.corpora.valueeval import read_valueeval
 from research.corpora.vast import read_vast
 from spacy_stance.errors import InputError
 
 ROOT = Path(__file__).parents[2]
-WRITTEN = ROOT / "assets/written"
+OWN = OwnLabels.inside(ROOT / "assets")
 
 
 def test_both_vast_layouts_and_never_the_old_topic(invented):
@@ -62,19 +67,17 @@ def test_held_out_texts_are_found_in_any_spelling(text, found):
 def test_the_proof_fails_on_a_leak(tmp_path):
     write_docs([Record("Intro. Tolls punish the poor every day.", {})], tmp_path / "train.spacy")
     with pytest.raises(InputError, match="hold dev or test text"):
-        conversion.prove_no_leak(
-            tmp_path / "train.spacy", HeldOut(["Tolls punish the poor every day"])
-        )
+        prove_no_leak(tmp_path / "train.spacy", HeldOut(["Tolls punish the poor every day"]))
     assert not (tmp_path / "train.spacy").exists()
 
 
 def test_the_mixture_is_seeded_and_holds_no_dev_or_test_text(invented, tmp_path):
-    recipe = Recipe(**{**srsly.read_yaml(ROOT / "configs/mixtures.yml")["smoke"], "arc": 500})
+    mixture = replace(read_mixture(ROOT / "configs/mixtures.yml", "smoke"), arc=500)
     held_out = {item.row.text for split in ("dev", "test") for item in read_vast(invented, split)}
     assert held_out & {row.text for row in read_arc(invented)}
     built = []
     for path in (tmp_path / "a.spacy", tmp_path / "b.spacy"):
-        counts = conversion.convert_mixture(invented, WRITTEN, recipe, path)
+        counts = write_mixture(invented, OWN, mixture, path)
         docs = DocBin().from_disk(path).get_docs(spacy.blank("en").vocab)
         built.append([(doc.text, doc.user_data) for doc in docs])
     assert built[0] == built[1]
@@ -85,6 +88,24 @@ def test_the_mixture_is_seeded_and_holds_no_dev_or_test_text(invented, tmp_path)
 def test_values_dev_arguments_are_not_trained_on(corpus):
     train, dev = (set(read_texts(corpus / f"values-{split}.spacy")) for split in ("train", "dev"))
     assert (len(train | dev), train & dev) == (96, set())
+
+
+def test_a_teacher_gets_no_argument_that_is_known_or_shares_a_test_conclusion(invented, tmp_path):
+    data = shutil.copytree(invented, tmp_path / "data")
+    trained, tested = (read_valueeval(data, split)[0] for split in ("training", "test"))
+    new = "Kites cheer everybody up."
+    with (data / "ibm-argq30k/raw_train_all_onecol.csv").open("a", newline="") as file:
+        csv.writer(file).writerows(
+            [
+                (trained.text, "We should fly kites", "FAVOR"),
+                (tested.text, "We should fly kites", "FAVOR"),
+                ("They are lovely.", tested.attributes["conclusion"].upper(), "FAVOR"),
+                (new, "We should fly kites", "FAVOR"),
+            ]
+        )
+    conversion.convert_values(data, tmp_path)
+    texts = set(read_texts(tmp_path / "values-unlabelled.spacy"))
+    assert texts & {trained.text, tested.text, "They are lovely.", new} == {new}
 
 
 @pytest.mark.parametrize(
@@ -117,6 +138,8 @@ def test_reversing_a_target_reverses_a_side_and_keeps_neutral():
 
 
 def test_written_dev_texts_are_not_in_the_written_training_texts():
-    train, dev = ({row.text for row in read_written(WRITTEN, split)} for split in ("train", "dev"))
+    train, dev = (
+        {row.text for row in read_written(OWN.written, split)} for split in ("train", "dev")
+    )
     assert len(train) > 5 * len(dev) > 0
     assert not train & dev

@@ -10,11 +10,11 @@ from spacy.training.initialize import init_nlp
 from spacy.util import load_config
 from typer.testing import CliRunner
 
-from research import papers
-from research import steps as project
+from research import papers, steps
 from research.corpora import conversion
+from research.corpora.own_labels import OwnLabels
 from research.corpora.records import read_texts
-from research.experiments import runs, value_models
+from research.experiments import series, value_models
 from research.experiments.stance_ablation import VARIANTS, variant_overrides
 from research.experiments.values_ensemble import majority
 from spacy_stance.models.runtime.checkpoint import Checkpoint
@@ -30,7 +30,7 @@ LABELS = ["--label", "Tradition", "--label", "Security: personal"]
 @pytest.fixture(scope="module")
 def paper_corpus(invented, tmp_path_factory):
     folder = tmp_path_factory.mktemp("paper-corpus")
-    conversion.convert_stance_evaluation(invented, ROOT / "assets/written", folder)
+    conversion.convert_stance_evaluation(invented, OwnLabels.inside(ROOT / "assets"), folder)
     conversion.convert_values(invented, folder)
     conversion.convert_for_papers(invented, folder)
     return folder
@@ -72,9 +72,9 @@ def small_values(bases):
 @pytest.fixture
 def trainings(monkeypatch):
     """The name of every run that is really trained."""
-    names, train = [], runs.train
+    names, train = [], series.train
     monkeypatch.setattr(
-        runs, "train", lambda c, folder, **k: names.append(folder.name) or train(c, folder, **k)
+        series, "train", lambda c, folder, **k: names.append(folder.name) or train(c, folder, **k)
     )
     return names
 
@@ -189,9 +189,11 @@ def test_another_encoder_gets_models_of_its_own(command, small_values, bases, tm
 
 
 def test_vasts_own_leaks_are_left_out_of_the_papers_split(invented, tmp_path, monkeypatch):
-    read = conversion._vast
+    read = conversion.read_vast_rows
     leak = read(invented, "test")[0]
-    monkeypatch.setattr(conversion, "_vast", lambda data, split: [*read(data, split), leak])
+    monkeypatch.setattr(
+        conversion, "read_vast_rows", lambda data, split: [*read(data, split), leak]
+    )
     conversion.convert_for_papers(invented, tmp_path)
     texts = read_texts(tmp_path / "paper-stance-train.spacy")
     assert texts and leak.text not in texts
@@ -209,14 +211,35 @@ def test_the_search_carries_on_and_stays_in_table_3(command, small_values, train
 
 
 def test_the_values_config_alone_is_the_first_row_of_table_6():
-    series = runs.Series(ROOT / "configs/paper", Path(), Path(), {})
-    config, table = series.config("values"), value_models.table_6(series)
+    paper = series.Series(ROOT / "configs/paper", Path(), Path(), {})
+    config, table = paper.config("values"), value_models.table_6(paper)
     start, training = config["initialize"]["components"]["values"], config["training"]
     first = table[start["labels"][0]]
     assert len(table) == 20
     assert (first.dropout, first.batch_size) == (training["dropout"], training["batcher"]["size"])
     assert first.learning_rate == training["optimizer"]["learn_rate"]["initial_rate"]
     assert first.threshold == start["threshold"]
+
+
+def test_the_small_runs_get_their_budget_and_an_override_wins(command, monkeypatch):
+    asked = []
+
+    def note(own, chosen, *_):
+        asked.append((chosen, own.scored_docs, own.changes))
+        return "A table."
+
+    monkeypatch.setattr(papers.stance_ablation, "run_ablation", note)
+    monkeypatch.setattr(papers, "_plot", lambda *_: None)
+    for name in ("run_ensemble", "compare_encoders"):
+        monkeypatch.setattr(papers.values_ensemble, name, note)
+    for name in ("small-stance", "small-values"):
+        command(name, "--training.dropout", 0.3)
+    chosen, scored_docs, changes = zip(*asked, strict=True)
+    assert [*chosen[0], *chosen[1]] == list(VARIANTS[:4])
+    assert (len(chosen[2]), chosen[3]) == (3, ["FacebookAI/roberta-base"])
+    assert scored_docs == (110, 110, 200, 200)
+    assert [own["training.batcher.size"] for own in changes] == [8, 8, 16, 16]
+    assert {own["training.dropout"] for own in changes} == {0.3}
 
 
 def test_two_of_three_sets_win():
@@ -235,7 +258,7 @@ def test_any_pipelines_run_file(command, tiny_pipeline, paper_corpus, tmp_path):
 
 def test_the_gpu_checks_run_on_the_cpu():
     arguments = ["gpu-checks", "--gpu-id", "-1", "--tiny", "--configs", str(ROOT / "configs")]
-    result = CliRunner().invoke(project.app, arguments, catch_exceptions=False)
+    result = CliRunner().invoke(steps.app, arguments, catch_exceptions=False)
     assert (result.exit_code, result.output.count("\nok   ")) == (0, 6), result.output
     timed = [line.split(" | ")[0] for line in result.output.splitlines() if "| " in line][-4:]
     assert timed == ["| accurate", "| fast", "| zero-shot BART-large", "| zero-shot DeBERTa-base"]

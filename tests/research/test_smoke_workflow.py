@@ -1,13 +1,12 @@
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 import spacy
 import srsly
+from weasel.cli.run import project_run
 
-from research.packaging import package
+from research.packaging import package_model
 from spacy_stance.errors import InputError
 
 ROOT = Path(__file__).parents[2]
@@ -17,9 +16,10 @@ ROOT = Path(__file__).parents[2]
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     shutil.copy(ROOT / "project.yml", folder)
-    for name in ("configs", "assets/written", "assets/cards"):
+    for name in ("research", "configs", "assets/written", "assets/consultations", "assets/cards"):
         shutil.copytree(ROOT / name, folder / name)
-    subprocess.run([sys.executable, "-m", "spacy", "project", "run", "smoke", folder], check=True)
+    # The function behind `spacy project run`, which spares one start of Python.
+    project_run(folder, "smoke", overrides={"vars.smoke_steps": 2})
     return folder
 
 
@@ -37,6 +37,6 @@ def test_the_packaged_model_is_the_one_that_was_scored(project, name, pipe, monk
 def test_a_card_never_gets_another_models_scores(project, monkeypatch):
     monkeypatch.chdir(project)
     with pytest.raises(InputError, match="another model"):
-        package(
-            *map(Path, ("smoke/fast/model-last", "smoke/fast.json", "assets/cards/fast.md", "x"))
+        package_model(
+            *map(Path, ("smoke/fast-3/model-last", "smoke/fast.json", "assets/cards/fast.md", "x"))
         )

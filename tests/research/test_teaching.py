@@ -1,10 +1,12 @@
 import pytest
 import spacy
+from typer.testing import CliRunner
 
-from research.corpora.records import Record, write_docs
-from research.evaluation import read_examples
-from research.teaching import teach
+from research.corpora.records import Record, read_texts, write_docs
+from research.steps import app
+from research.teaching import label_arguments, label_sentences
 from spacy_stance.errors import InputError
+from spacy_stance.pipeline.readers import read_examples
 
 FERRIES = "I warmly welcome more ferries on the river this year."
 TOLLS = "Nobody in this town wants these tolls on the bridge."
@@ -18,7 +20,7 @@ def corpus_of(text, folder):
 
 def test_each_sentence_gets_the_teachers_scores_for_its_own_targets(tiny_pipeline, tmp_path):
     corpus, output = corpus_of(f"{FERRIES} Ferries! {TOLLS}", tmp_path), tmp_path / "out.spacy"
-    assert teach(tiny_pipeline, corpus, output, 10, "auto") == 2
+    assert label_sentences(tiny_pipeline, corpus, output, 10, "auto") == 2
     nlp = spacy.load(tiny_pipeline)
     taught = read_examples(nlp, str(output))
     asked = {eg.text: list(eg.reference._.stance) for eg in taught}
@@ -27,9 +29,55 @@ def test_each_sentence_gets_the_teachers_scores_for_its_own_targets(tiny_pipelin
         (answer,) = nlp(example.predicted)._.stance.values()
         (pair,) = nlp.get_pipe("stance").labelled_pairs(example.reference)
         assert pair.gold == pytest.approx(tuple(answer["scores"].values()), abs=1e-5)
-    assert teach(tiny_pipeline, corpus, output, 1, "auto") == 1
+    assert label_sentences(tiny_pipeline, corpus, output, 1, "auto") == 1
 
 
 def test_a_corpus_with_nothing_to_teach_is_refused(tiny_pipeline, tmp_path):
     with pytest.raises(InputError, match="several sentences"):
-        teach(tiny_pipeline, corpus_of(FERRIES, tmp_path), tmp_path / "out.spacy", 10, "auto")
+        label_sentences(
+            tiny_pipeline, corpus_of(FERRIES, tmp_path), tmp_path / "out.spacy", 10, "auto"
+        )
+
+
+def test_only_arguments_without_gold_get_the_teachers_values(tiny_pipeline, tmp_path):
+    argument = {"conclusion": "We should end tolls", "conclusion_stance": "favor"}
+    write_docs([Record(FERRIES, {}, {"Tradition": 1.0})], tmp_path / "gold.spacy")
+    write_docs([Record(TOLLS, argument)], tmp_path / "new.spacy")
+    corpora = [str(tmp_path / name) for name in ("gold.spacy", "new.spacy")]
+    assert label_arguments(tiny_pipeline, corpora, tmp_path / "out.spacy", 0, "auto") == 1
+    nlp = spacy.load(tiny_pipeline)
+    gold, taught = read_examples(nlp, str(tmp_path / "out.spacy"))
+    assert gold.reference.cats == {"Tradition": 1.0}
+    assert taught.reference._.conclusion == argument["conclusion"]
+    assert taught.reference.cats == pytest.approx(nlp(taught.predicted).cats, abs=1e-6)
+    assert taught.reference.cats != pytest.approx(nlp(TOLLS).cats, abs=1e-6)
+
+
+def teach_with(settings, folder, *arguments):
+    (folder / "student.cfg").write_text(f"[teaching]\n{settings}\n")
+    words = map(str, [*arguments, "--config", folder / "student.cfg"])
+    result = CliRunner().invoke(app, list(words), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+def test_the_students_config_limits_the_arguments_and_never_the_gold(tiny_pipeline, tmp_path):
+    records = [Record("One.", {}), Record("Two.", {}), Record(FERRIES, {}, {"Tradition": 1.0})]
+    write_docs(records, corpus := tmp_path / "in.spacy")
+    teach_with("limit = 1", tmp_path, "teach-values", tiny_pipeline, tmp_path / "o.spacy", corpus)
+    assert read_texts(tmp_path / "o.spacy") == ["One.", FERRIES]
+
+
+def test_the_students_config_has_the_teacher_calibrated_first(tiny_pipeline, corpus, tmp_path):
+    teacher = tmp_path / "model-last"
+    spacy.load(tiny_pipeline, exclude=["values"]).to_disk(teacher)
+    settings = f'pairs = 1\ncalibrate_on = ["{(corpus / "stance-dev.spacy").as_posix()}@9"]'
+    texts, output = corpus_of(f"{FERRIES} {TOLLS}", tmp_path), tmp_path / "out.spacy"
+    assert "1 pairs" in teach_with(settings, tmp_path, "teach", teacher, texts, output)
+    tuned = spacy.load(tmp_path / "tuned")
+    (example,) = read_examples(tuned, str(output))
+    (taught,), (answer,) = (
+        d._.stance.values() for d in (example.reference, tuned(example.predicted))
+    )
+    assert tuned.get_pipe("stance").calibration["temperature"] != 1
+    assert taught["scores"] == pytest.approx(answer["scores"], abs=1e-5)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import srsly
 
-from research.assets import fetch_assets
+from research.fetching import fetch_assets
 from spacy_stance.errors import InputError
 
 CONTENT = b"text,label\n"

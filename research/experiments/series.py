@@ -1,7 +1,7 @@
 """A series of training runs that carries on after the last finished one."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,8 @@ _FINISHED = "finished.json"
 
 @dataclass(frozen=True)
 class Series:
+    """Where the runs of an experiment read and write, and what they all change."""
+
     configs: Path
     corpus: Path
     output: Path
@@ -29,7 +31,13 @@ class Series:
     scored_docs: int = 0
 
     def config(self, name: str) -> Config:
+        """A config of the series, with the series' changes."""
         return load_config(self.configs / f"{name}.cfg", self.changes, interpolate=True)
+
+    def within(self, scored_docs: int, budget: dict[str, Any]) -> "Series":
+        """The series at a smaller budget. What was asked for explicitly still wins."""
+        changes = budget | self.changes
+        return replace(self, scored_docs=self.scored_docs or scored_docs, changes=changes)
 
     def train(self, config: str, name: str, overrides: dict[str, Any], keep: str = "best") -> Path:
         """The folder of the trained pipeline. A finished run is not trained again."""
@@ -47,6 +55,7 @@ class Series:
         return folder / f"model-{keep}"
 
     def finished(self, name: str) -> bool:
+        """Whether that run was trained to its end."""
         return (self.output / name / _FINISHED).exists()
 
     def scores(self, model: Path, corpus: str) -> dict[str, Any]:
@@ -59,12 +68,15 @@ class Series:
         return json.loads(record.read_bytes())
 
     def corpus_file(self, name: str) -> str:
+        """The path of a whole corpus."""
         return str(self.corpus / f"{name}.spacy")
 
     def scored_part(self, name: str) -> str:
+        """The part of a corpus that is scored, as FILE or FILE@N."""
         return self.corpus_file(name) + self._sample_suffix
 
     def record(self, model: Path, what: str, corpus: str) -> Path:
+        """The file that keeps a model's scores or predictions on a corpus."""
         return model.parent / f"{what}-{corpus}{self._sample_suffix}.json"
 
     @property
