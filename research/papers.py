@@ -129,7 +129,7 @@ def search(
 
     series = _series(context)
     for label in _chosen(labels, list(table_6(series)), "labels"):
-        study = values_search.search(series, label, sampling, trials)
+        study = values_search.run_study(series, label, sampling, trials)
         typer.echo(json.dumps([label, *study.best_params.values()]))
 
 

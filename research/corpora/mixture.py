@@ -100,7 +100,8 @@ def held_out_texts(data: Path, own: OwnLabels, mixture: Mixture) -> HeldOut:
 def _held_out_consultations(data: Path, ours: Path) -> list[str]:
     dev = read_real_replies(data, ours, "dev") + read_written_replies(ours, "dev")
     test = [row for read in READERS.values() for row in read(data)]
-    return [one.text for one in (*dev, *test, *sets.read_pstance(data, "dev")) if one.text]
+    rows: list[Any] = [*dev, *test, *sets.read_pstance(data, "dev")]
+    return [row.text for row in rows if row.text]
 
 
 def read_sources(data: Path, own: OwnLabels, mixture: Mixture, held_out: HeldOut) -> Sources:

@@ -27,7 +27,7 @@ def suggest(trial: optuna.Trial) -> Hyperparameters:
     )
 
 
-def search(series: Series, label: str, sampling: str, trials: int) -> optuna.Study:
+def run_study(series: Series, label: str, sampling: str, trials: int) -> optuna.Study:
     """Runs until `trials` trials are complete. Each stops early by the config's patience."""
     name = f"search-{folder_name(label)}-{sampling}"
     series.output.mkdir(parents=True, exist_ok=True)

@@ -239,7 +239,7 @@ def test_the_small_runs_get_their_budget_and_an_override_wins(command, monkeypat
     assert (len(chosen[2]), chosen[3]) == (3, ["FacebookAI/roberta-base"])
     assert scored_docs == (110, 110, 200, 200)
     assert [own["training.batcher.size"] for own in changes] == [8, 8, 16, 16]
-    assert {own["training.dropout"] for own in changes} == {0.3}
+    assert [own["training.dropout"] for own in changes] == pytest.approx([0.3] * 4)
 
 
 def test_two_of_three_sets_win():
