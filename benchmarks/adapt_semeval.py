@@ -13,8 +13,8 @@ from pathlib import Path
 
 from spacy_stance.analysis.adapt import adapt, compare
 from spacy_stance.analysis.evaluate import score_rows
-from spacy_stance.analysis.labelled import read_labelled
-from spacy_stance.analysis.predictor import ModelChoice, load_scorer
+from spacy_stance.analysis.labelled import LabelSource, read_labelled
+from spacy_stance.analysis.predictor import ModelChoice, load_predictor
 from spacy_stance.tables.comments import Source
 from spacy_stance.tables.reading import read_table
 from spacy_stance.tables.writing import write_csv
@@ -44,11 +44,11 @@ def main() -> None:
         preset = None if args.model else args.preset
         original = ModelChoice(preset, args.model, values=False, evidence=False)
         start = time.perf_counter()
-        adaptation = adapt(Source(given, (args.target,)), None, original, model)
+        adaptation = adapt(LabelSource(Source(given, (args.target,))), original, model)
         minutes = (time.perf_counter() - start) / 60
-        test = read_labelled(Source(others, (args.target,))).rows
+        test = read_labelled(LabelSource(Source(others, (args.target,)))).rows
         adapted = ModelChoice(folder=model, values=False, evidence=False)
-        before, after = (score_rows(load_scorer(choice), test) for choice in (original, adapted))
+        before, after = (score_rows(load_predictor(choice), test) for choice in (original, adapted))
 
     print(f"{args.target}: adapt took {minutes:.1f} minutes on {args.rows} tweets.")
     print(f"Its own verdict: {adaptation.verdict}")

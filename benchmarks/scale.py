@@ -16,23 +16,25 @@ from collections.abc import Sequence
 from pathlib import Path
 from unittest.mock import patch
 
-from spacy_stance.analysis.predictor import Job, ModelChoice, Score
-from spacy_stance.analysis.scoring import analyze
+from spacy_stance.analysis.predictor import Job
+from spacy_stance.api import analyze
 from spacy_stance.labels import STANCES
-from spacy_stance.tables.comments import Source, read_comments
+from spacy_stance.run.rows import Score
 
 EXAMPLES = Path(__file__).parents[1] / "assets" / "examples" / "comments.csv"
 
 
-class InstantScorer:
+class InstantPredictor:
     def __init__(self) -> None:
-        self.fingerprints = {"stance": "instant", "values": "instant"}
+        self.fingerprints = {name: {"sha256": "instant"} for name in ("stance", "values")}
 
     def score(self, jobs: Sequence[Job]) -> list[list[Score]]:
         return [
             [Score(STANCES[len(job.text) % 3], [0.4, 0.3, 0.3], [0, 40], ["Security: personal"])]
             for job in jobs
         ]
+
+    score_stance = score
 
 
 def write_comments(path: Path, rows: int) -> None:
@@ -53,9 +55,8 @@ def write_comments(path: Path, rows: int) -> None:
 
 def measure(path: Path) -> tuple[float, float]:
     start = time.perf_counter()
-    with patch("spacy_stance.analysis.predictor.load_scorer", return_value=InstantScorer()):
-        intake = read_comments(Source(path, ("the charge",), by=("district",)))
-        analyze(intake, path.with_name("run"), ModelChoice())
+    with patch("spacy_stance.analysis.predictor.load_predictor", return_value=InstantPredictor()):
+        analyze(path, targets="the charge", by="district", output=path.with_name("run"))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return time.perf_counter() - start, peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 

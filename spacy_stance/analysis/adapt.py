@@ -1,6 +1,5 @@
 """Fine-tune the stance pipe on a user's labels, and measure whether that helped."""
 
-import math
 import random
 import tempfile
 from collections import defaultdict
@@ -10,16 +9,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from spacy_stance.analysis import predictor as scorer
+from spacy_stance.analysis import predictor
 from spacy_stance.analysis.campaigns import mark_campaigns
-from spacy_stance.analysis.evaluate import label_indices, macro_f1_of_present, score_rows
-from spacy_stance.analysis.labelled import Labelled, read_labelled
-from spacy_stance.analysis.predictor import ModelChoice, Progress, Score, no_progress
+from spacy_stance.analysis.evaluate import label_indices, score_rows
+from spacy_stance.analysis.labelled import Labelled, LabelSource, read_labelled
+from spacy_stance.analysis.predictor import ModelChoice, Progress, no_progress
 from spacy_stance.errors import InputError
 from spacy_stance.labels import STANCES
+from spacy_stance.run.labels_held import ADAPTATION_FILE
+from spacy_stance.run.rows import Score
 from spacy_stance.stats.bootstrap import bootstrap
+from spacy_stance.stats.metrics import macro_f1_of_present
 from spacy_stance.stats.prevalence import Interval
-from spacy_stance.tables.comments import Comment, Source
+from spacy_stance.tables.cleaning import model_text
+from spacy_stance.tables.comments import Comment
 from spacy_stance.tables.status import SCORED
 from spacy_stance.tables.writing import write_json
 
@@ -29,13 +32,12 @@ if TYPE_CHECKING:
 MIN_ROWS = 40
 EPOCHS = 4
 HELD_OUT_ONE_IN = 5
-_BATCH = 8
-_LEARN_RATE = 3e-4
-_WARM_UP = 0.1
 
 
 @dataclass
 class Adaptation:
+    """Held-out macro-F1 before and after."""
+
     trained: int
     held_out: int
     skipped: dict[str, int]
@@ -45,6 +47,7 @@ class Adaptation:
 
     @property
     def verdict(self) -> str:
+        """Whether the change is a gain, within chance, or no gain."""
         if self.gain.estimate <= 0:
             return "Adapting did not help on the held-out rows. Keep the model you started from."
         if self.gain.low <= 0:
@@ -55,42 +58,36 @@ class Adaptation:
 
 
 def adapt(
-    source: Source,
-    label_column: str | None,
+    given: LabelSource,
     choice: ModelChoice,
     folder: Path,
     *,
     epochs: int = EPOCHS,
     progress: Progress = no_progress,
 ) -> Adaptation:
+    """Train on four fifths of the labels, measure on the rest, and save the pipeline."""
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise InputError(f"{folder} exists, and no model is ever overwritten. Change -o.")
-    labelled = read_labelled(source, label_column)
+    labelled, proposal = read_labelled(given), given.source.proposal
     train, held_out = split(labelled.rows, choice.trained_on())
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".adapting-") as scratch:
-        nlp = scorer.load_pipeline(replace(choice, evidence=False))
-        with nlp.select_pipes(enable="stance"):
-            before = score_rows(scorer.PipelineScorer(nlp), held_out)
-            _train(nlp, train, epochs, progress)
-            after = score_rows(scorer.PipelineScorer(nlp), held_out)
-        scores = compare(held_out, before, after)
-        result = Adaptation(len(train), len(held_out), dict(labelled.skipped), *scores)
-
-        saved = Path(scratch) / "model"
-        nlp.to_disk(saved)
-        record = {
-            "started_from": choice.name,
-            "epochs": epochs,
-            "held_out_rows": len(held_out),
-            "held_out_macro_f1": {"before": scores[0].estimate, "after": scores[1].estimate},
-            "trained_on": choice.trained_on() | {row.id: row.label for row in train},
-        }
-        write_json(saved / scorer.ADAPTATION_FILE, record)
-        if folder.exists():
-            folder.rmdir()
-        saved.rename(folder)
-    return result
+    # A place that can't be written to is found now, and not after the training.
+    tempfile.TemporaryFile(dir=folder.parent).close()
+    nlp = predictor.load_pipeline(replace(choice, evidence=False))
+    model = predictor.PipelinePredictor(nlp)
+    before = score_rows(model, held_out, proposal)
+    _train(nlp, train, proposal, epochs, progress)
+    scores = compare(held_out, before, score_rows(model, held_out, proposal))
+    _calibrate(nlp, held_out, proposal)
+    record = {
+        "started_from": choice.name,
+        "epochs": epochs,
+        "held_out_rows": len(held_out),
+        "held_out_macro_f1": {"before": scores[0].estimate, "after": scores[1].estimate},
+        "trained_on": choice.trained_on() | {row.id: row.label for row in train},
+    }
+    _save(nlp, record, folder)
+    return Adaptation(len(train), len(held_out), dict(labelled.skipped), *scores)
 
 
 def split(
@@ -99,7 +96,7 @@ def split(
     """Hold out a fifth of each class. Copies and near-copies stay on one side."""
     if len({row.label for row in rows}) < 2:
         raise InputError(f"Every label is {rows[0].label!r}. Adapting needs at least two kinds.")
-    comments = [Comment(row.row, row.text, SCORED, "", (), 1, ()) for row in rows]
+    comments = [Comment(row.row, row.text, SCORED, "", (), 1, {}) for row in rows]
     mark_campaigns(comments)
     families: dict[int | str, list[Labelled]] = defaultdict(list)
     for row, comment in zip(rows, comments, strict=True):
@@ -136,24 +133,38 @@ def compare(rows: list[Labelled], before: list[Score], after: list[Score]) -> li
     return bootstrap(counts, scores)
 
 
-def _train(nlp: "Language", rows: list[Labelled], epochs: int, progress: Progress) -> None:
-    from thinc.api import Adam, fix_random_seed
-
+def _examples(nlp: "Language", rows: list[Labelled], proposal: str | None) -> list[Any]:
     from spacy_stance.pipeline.examples import stance_example
 
-    fix_random_seed(0)
+    return [stance_example(nlp, model_text(r.text), {r.target: r.label}, proposal) for r in rows]
+
+
+def _train(
+    nlp: "Language", rows: list[Labelled], proposal: str | None, epochs: int, progress: Progress
+) -> None:
+    from spacy_stance.pipeline.fine_tuning import fine_tune
+
     pipe: Any = nlp.get_pipe("stance")
     # The old calibration was fitted to the old weights and to other data.
     pipe.calibration = {"temperature": 1.0, "bias": [0.0] * len(STANCES)}
-    examples = [stance_example(nlp, row.text, {row.target: row.label}) for row in rows]
-    optimizer, shuffler = Adam(_LEARN_RATE), random.Random(0)
-    step, steps = 0, epochs * math.ceil(len(examples) / _BATCH)
-    for _ in range(epochs):
-        shuffler.shuffle(examples)
-        for start in range(0, len(examples), _BATCH):
-            progress(step, steps)
-            rising, falling = (step + 1) / (_WARM_UP * steps), 1 - step / steps
-            optimizer.learn_rate = _LEARN_RATE * min(rising, falling)
-            pipe.update(examples[start : start + _BATCH], sgd=optimizer, drop=0.1, losses={})
-            step += 1
-    progress(steps, steps)
+    with nlp.select_pipes(enable="stance"):
+        fine_tune(nlp, _examples(nlp, rows, proposal), epochs=epochs, progress=progress)
+
+
+def _calibrate(nlp: "Language", held_out: list[Labelled], proposal: str | None) -> None:
+    """After they were scored: a fit to the held-out rows would flatter the gain."""
+    from spacy_stance.pipeline.tuning import calibrate_stance
+
+    pipe: Any = nlp.get_pipe("stance")
+    calibrate_stance(pipe, _examples(nlp, held_out, proposal))
+
+
+def _save(nlp: "Language", record: dict[str, Any], folder: Path) -> None:
+    """Nothing is on disk until the training is over, so a kill leaves nothing behind."""
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".adapting-") as scratch:
+        saved = Path(scratch) / "model"
+        nlp.to_disk(saved)
+        write_json(saved / ADAPTATION_FILE, record)
+        if folder.exists():
+            folder.rmdir()
+        saved.rename(folder)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from spacy_stance.stats.minhash import near_copy_groups
 from spacy_stance.tables.comments import Comment
+from spacy_stance.tables.footers import without_shared_footers
 from spacy_stance.tables.status import SCORED
 
 # Below this, people write the same words without having copied them.
@@ -19,9 +20,14 @@ _WORD = re.compile(r"\w+")
 def mark_campaigns(comments: list[Comment]) -> None:
     """Number the groups of copies and near-copies from 1, largest first."""
     scored = [comment for comment in comments if comment.status == SCORED]
-    distinct = dict.fromkeys(comment.text for comment in scored)
-    texts = [text for text in distinct if len(_WORD.findall(text[:1000])) >= MIN_CAMPAIGN_WORDS]
-    group_of = dict(zip(texts, near_copy_groups(map(_word_hashes, texts)).tolist(), strict=True))
+    distinct = list(dict.fromkeys(comment.text for comment in scored))
+    bodies = {
+        text: body
+        for text, body in zip(distinct, without_shared_footers(distinct), strict=True)
+        if len(_WORD.findall(body[:1000])) >= MIN_CAMPAIGN_WORDS
+    }
+    groups = near_copy_groups(map(_word_hashes, bodies.values())).tolist()
+    group_of = dict(zip(bodies, groups, strict=True))
     # One respondent's text may stand in several rows, one for each target.
     sizes_by_target: Counter[tuple[int, tuple[str, ...]]] = Counter()
     for comment in scored:

@@ -7,8 +7,8 @@ import numpy as np
 
 from spacy_stance.analysis.sample import draw
 from spacy_stance.labels import STANCES
-from spacy_stance.run.ledger import BASES, Wording
-from spacy_stance.stats.prevalence import Interval, corrected_shares, inclusion_probabilities
+from spacy_stance.run.ledger import BASES, Ledger, Wording
+from spacy_stance.stats.prevalence import Floats, Interval, corrected_shares
 
 # The intervals rest on a normal approximation.
 MIN_LABELS = 30
@@ -16,6 +16,8 @@ MIN_LABELS = 30
 
 @dataclass
 class Correction:
+    """What the labelled sample says about one target."""
+
     sample_size: int
     agreements: int
     # Labels that come after a gap in the draw, as happens when rows were added since.
@@ -25,30 +27,43 @@ class Correction:
 
 
 def correct(
-    wordings: list[Wording], labels: dict[str, str], trained_on: dict[str, str]
+    ledger: Ledger, target: str, labels: dict[str, str], trained_on: dict[str, str]
 ) -> Correction:
-    drawn = draw(wordings, trained_on)
+    """Uses the draw from its start, as far as every text has a label."""
+    drawn = draw(ledger, target, len(labels) + 1, trained_on)
     sample = list(takewhile(lambda wording: wording.id in labels, drawn.wordings))
-    correction = Correction(
-        sample_size=len(sample),
-        agreements=sum(labels[wording.id] == wording.score.label for wording in sample),
-        unused_labels=sum(wording.id in labels for wording in drawn.wordings) - len(sample),
-        shares=None,
-    )
-    if len(sample) < min(MIN_LABELS, len(drawn.wordings)):
+    sampled = {wording.id for wording in sample}
+    # The texts that the model was trained on have labels too, and count exactly.
+    known: list[Wording] = []
+    others = {basis: np.zeros(len(STANCES)) for basis in BASES}
+    unused = 0
+    for wording in ledger.wordings(target):
+        if wording.id in trained_on:
+            known.append(wording)
+        elif wording.id not in sampled:
+            unused += wording.id in labels
+            for basis in BASES:
+                others[basis] += getattr(wording, basis) * _probabilities(wording)
+    agreements = sum(labels[wording.id] == wording.answer.predicted for wording in sample)
+    correction = Correction(len(sample), agreements, unused, shares=None)
+    if len(sample) < min(MIN_LABELS, len(drawn.sizes)):
         return correction
 
-    # The texts that the model was trained on have labels too, and count exactly.
-    known = [wording for wording in wordings if wording.id in trained_on]
-    units = known + drawn.wordings
-    chances = inclusion_probabilities(drawn.sizes, drawn.uniforms, len(sample))[: len(sample)]
-    inclusion = np.concatenate([np.ones(len(known)), chances])
+    units = known + sample
+    inclusion = np.concatenate([np.ones(len(known)), drawn.chances(len(sample))])
     names = [trained_on[w.id] for w in known] + [labels[w.id] for w in sample]
     truth = np.array([STANCES.index(name) for name in names])
-    predicted = np.array([wording.score.probabilities for wording in units])
     correction.shares = {}
-    for basis in BASES:
-        weights = np.array([getattr(wording, basis) for wording in units], dtype=float)
+    for basis, summed in others.items():
+        # The unlabelled texts matter only through their weighted mean, so one unit stands for all.
+        predicted = np.array([*map(_probabilities, units), summed / (summed.sum() or 1)])
+        weights = np.array([*(getattr(wording, basis) for wording in units), summed.sum()])
         shares = corrected_shares(predicted, weights, np.arange(len(truth)), truth, inclusion)
         correction.shares[basis] = dict(zip(STANCES, shares, strict=True))
     return correction
+
+
+def _probabilities(wording: Wording) -> Floats:
+    """Stored probabilities are rounded, and must sum to 1 for the weights to add up."""
+    rounded = np.array(wording.answer.probabilities)
+    return rounded / rounded.sum()

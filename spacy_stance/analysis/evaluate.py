@@ -3,26 +3,38 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from spacy_stance.analysis import predictor as scorer
-from spacy_stance.analysis.labelled import Labelled, read_labelled
-from spacy_stance.analysis.predictor import Job, ModelChoice, Progress, Score, no_progress
+from spacy_stance.analysis import predictor
+from spacy_stance.analysis.labelled import (
+    Labelled,
+    LabelledFile,
+    LabelSource,
+    labels_by_id,
+    read_labelled,
+)
+from spacy_stance.analysis.predictor import Job, ModelChoice, Predictor, Progress, no_progress
 from spacy_stance.errors import InputError
 from spacy_stance.labels import STANCES
-from spacy_stance.run.folder import load_run
+from spacy_stance.run.folder import RunFolder
+from spacy_stance.run.rows import Score
 from spacy_stance.stats.bootstrap import bootstrap
 from spacy_stance.stats.calibration import expected_calibration_error, reliability_bins
-from spacy_stance.stats.metrics import class_scores, confusion_matrix, matthews_correlation
+from spacy_stance.stats.metrics import (
+    class_scores,
+    confusion_matrix,
+    macro_f1_of_present,
+    matthews_correlation,
+)
 from spacy_stance.stats.prevalence import Interval
-from spacy_stance.tables.comments import Source
 
 
 @dataclass
 class Evaluation:
+    """Scores with 95% intervals, over all targets together."""
+
     rows: int
     skipped: dict[str, int]
     # Only the classes that occur among the labels.
@@ -34,41 +46,61 @@ class Evaluation:
     reliability: list[tuple[int, float, float]]
 
 
-def evaluate_run(folder: Path, source: Source, label_column: str | None) -> Evaluation:
-    """Compare labels with the scores that a run already has."""
-    run = load_run(folder)
-    labelled = read_labelled(source, label_column, tuple(run.scored_by_target()))
-    rows = _unseen(labelled.rows, scorer.read_trained_on(folder), labelled.skipped)
-    found = [row for row in rows if row.id in run.scores]
+def evaluate_run(run: RunFolder, sources: Sequence[LabelSource]) -> Evaluation:
+    """Compare labels with the model's scores in a run, whatever `learn` has made of them since."""
+    with run.ledger(run.manifest) as ledger:
+        files = [read_labelled(source, ledger) for source in sources]
+        rows, skipped = _together(files)
+        rows = _unseen(rows, run.trained_on(), skipped)
+        wanted = {row.id for row in rows}
+        scores = {
+            wording.id: wording.answer.score
+            for target in ledger.targets
+            for wording in ledger.wordings(target)
+            if wording.id in wanted
+        }
+    found = [row for row in rows if row.id in scores]
     if not found:
-        raise InputError(f"No labelled text and target in {source.path.name} is in {folder}.")
-    labelled.skipped["not in the run"] = len(rows) - len(found)
-    return _compare(found, [run.scores[row.id] for row in found], labelled.skipped)
+        names = " or ".join(file.name for file in files)
+        raise InputError(f"No labelled text and target in {names} is in {run.path}.")
+    skipped["not in the run"] = len(rows) - len(found)
+    return _compare(found, [scores[row.id] for row in found], skipped)
 
 
 def evaluate_file(
-    source: Source, label_column: str | None, choice: ModelChoice, progress: Progress = no_progress
+    given: LabelSource, choice: ModelChoice, progress: Progress = no_progress
 ) -> Evaluation:
-    labelled = read_labelled(source, label_column)
+    """Score a labelled file, and compare."""
+    labelled = read_labelled(given)
     rows = _unseen(labelled.rows, choice.trained_on(), labelled.skipped)
-    scores = score_rows(scorer.load_scorer(choice), rows, progress)
+    scores = score_rows(predictor.load_predictor(choice), rows, given.source.proposal, progress)
     return _compare(rows, scores, labelled.skipped)
 
 
 def score_rows(
-    model: scorer.Scorer, rows: list[Labelled], progress: Progress = no_progress
+    model: Predictor,
+    rows: list[Labelled],
+    proposal: str | None = None,
+    progress: Progress = no_progress,
 ) -> list[Score]:
-    steps = scorer.in_steps([Job(row.text, [row.target]) for row in rows], progress)
-    return [scores[0] for jobs in steps for scores in model.score(jobs)]
+    """The model's stance for each labelled row."""
+    steps = predictor.in_steps([Job(row.text, [row.target], proposal) for row in rows], progress)
+    return [scores[0] for jobs in steps for scores in model.score_stance(jobs)]
 
 
 def label_indices(items: Sequence[Labelled] | Sequence[Score]) -> NDArray[np.int64]:
+    """Each item's label as its place in `STANCES`."""
     return np.array([STANCES.index(item.label) for item in items])
 
 
-def macro_f1_of_present(matrix: NDArray) -> float:
-    """Average over the classes that have labels: a file with no neutrals can still score 1."""
-    return float(class_scores(matrix)[2][matrix.sum(axis=1) > 0].mean())
+def _together(files: Sequence[LabelledFile]) -> tuple[list[Labelled], Counter[str]]:
+    """A text that several files label counts once, and is not blank if any of them labels it."""
+    if len(files) == 1:
+        return files[0].rows, files[0].skipped
+    given = labels_by_id(files)
+    skipped = sum((file.skipped for file in files), Counter[str]())
+    skipped["no label"] = len({key for file in files for key in file.blanks} - given.keys())
+    return list({row.id: row for file in files for row in file.rows}.values()), skipped
 
 
 def _unseen(rows: list[Labelled], trained_on: dict[str, str], skipped: Counter) -> list[Labelled]:

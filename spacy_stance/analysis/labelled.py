@@ -2,20 +2,34 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from spacy_stance.errors import InputError
+from spacy_stance.run.ledger import Ledger
 from spacy_stance.tables.cleaning import text_id
 from spacy_stance.tables.comments import Source, comments_from_table
-from spacy_stance.tables.reading import read_table
 from spacy_stance.tables.status import SCORED
+from spacy_stance.tables.table import Table
 from spacy_stance.tables.typed_stances import choose_label_column, parse_label
 
 _SHEET_ID = re.compile("t[0-9a-f]{20}")
+_ROWS_NAMED = 10
+_COMPARED_LETTERS = 200
+
+
+class LabelSource(NamedTuple):
+    """A file of labels or, with `table`, one in memory."""
+
+    source: Source
+    label_column: str | None = None
+    table: Table | None = None
 
 
 class Labelled(NamedTuple):
+    """A person's label for one text and target."""
+
     id: str
     row: int
     text: str
@@ -25,46 +39,120 @@ class Labelled(NamedTuple):
 
 @dataclass
 class LabelledFile:
-    rows: list[Labelled]
-    # The ID and row number of each line of a sheet that has no label yet.
-    blanks: dict[str, int]
-    skipped: Counter[str]
+    """The labels of one file."""
+
+    name: str
     is_sheet: bool
+    rows: list[Labelled] = field(default_factory=list)
+    # The ID and row number of each line that has no label.
+    blanks: dict[str, int] = field(default_factory=dict)
+    skipped: Counter[str] = field(default_factory=Counter)
 
 
-def read_labelled(
-    source: Source, label_column: str | None = None, run_targets: tuple[str, ...] = ()
-) -> LabelledFile:
-    table = read_table(source.path, sheet=source.sheet, encoding=source.encoding)
-    label_index = choose_label_column(table, label_column)
+def source_name(source: Source) -> str:
+    """What messages and the report call an input."""
+    if source.path is None:
+        return "the given table"
+    return source.path.resolve().name.encode(errors="replace").decode()
+
+
+def read_labelled(given: LabelSource, ledger: Ledger | None = None) -> LabelledFile:
+    """With a run's ledger, a sheet is checked against it, and the target may be left out."""
+    source, table = given.source, given.table or given.source.read()
+    name = source_name(source)
+    label_index = choose_label_column(table, given.label_column)
+    ids = [[row[i].strip().lower() for row in table.rows] for i in table.find({"id"})]
+    is_sheet = bool(ids) and all(map(_SHEET_ID.fullmatch, ids[0]))
+    if is_sheet and source.text_column is None and (found := table.find({"text"})):
+        # People add columns of notes, which are prose too.
+        source = replace(source, text_column=table.columns[found[0]])
+    comments = comments_from_table(_with_one_target(source, table, ledger), table).comments
+    if is_sheet:
+        lines = [(c.row, c.text, next(iter(c.targets), "")) for c in comments]
+        _check_texts_match(name, ids[0], lines, ledger)
+    result = LabelledFile(name, is_sheet)
+    for index, (comment, cells) in enumerate(zip(comments, table.rows, strict=True)):
+        text, target = comment.text, next(iter(comment.targets), "")
+        key = ids[0][index] if is_sheet else text_id(text, target)
+        # A spreadsheet may have altered the text, but not the ID.
+        if is_sheet and ledger and (held := ledger.find(key)):
+            target, text = held
+        if (label := parse_label(cells[label_index], comment.row)) is None:
+            result.blanks[key] = comment.row
+            result.skipped["no label"] += 1
+        elif comment.status == SCORED or (is_sheet and text and target):
+            result.rows.append(Labelled(key, comment.row, text, target, label))
+        else:
+            result.skipped[comment.status] += 1
+    if not result.rows:
+        raise InputError(
+            f"No comment in {name} has a label in the column "
+            f"{table.columns[label_index]!r}. Write favor, against or neutral there."
+        )
+    return result
+
+
+def labels_by_id(files: Sequence[LabelledFile]) -> dict[str, str]:
+    """The labels of all files together. Two that disagree on a text are refused."""
+    first: dict[str, tuple[str, Labelled]] = {}
+    for file in files:
+        for line in file.rows:
+            name, earlier = first.setdefault(line.id, (file.name, line))
+            if earlier.label != line.label:
+                raise InputError(
+                    f"Row {line.row} of {file.name} repeats row {earlier.row} of {name} with "
+                    "another label. Keep one."
+                )
+    return {key: line.label for key, (_, line) in first.items()}
+
+
+def name_rows(rows: Sequence[int]) -> str:
+    """The first few row numbers, for a message."""
+    return ", ".join(map(str, sorted(rows)[:_ROWS_NAMED])) + " and more" * (len(rows) > _ROWS_NAMED)
+
+
+def _with_one_target(source: Source, table: Table, ledger: Ledger | None) -> Source:
     if not source.targets and source.target_column is None:
         if found := table.find({"target"}):
-            source = replace(source, target_column=table.columns[found[0]])
-        else:
-            source = replace(source, targets=run_targets)
+            return replace(source, target_column=table.columns[found[0]])
+        if ledger:
+            source = replace(source, targets=tuple(ledger.targets))
+        elif source.proposal:
+            return source
     if len(source.targets) + (source.target_column is not None) != 1:
         raise InputError(
             "A label is toward one target. Give one --target, or a column named 'target' "
             "or by --target-column."
         )
-    ids = [[row[i].strip().lower() for row in table.rows] for i in table.find({"id"})]
-    is_sheet = bool(ids) and all(map(_SHEET_ID.fullmatch, ids[0]))
-    result = LabelledFile([], {}, Counter(), is_sheet)
-    comments = comments_from_table(source, table).comments
-    for index, (comment, cells) in enumerate(zip(comments, table.rows, strict=True)):
-        target = next(iter(comment.targets), "")
-        # A spreadsheet may have altered the text, but not the ID.
-        key = ids[0][index] if is_sheet else text_id(comment.text, target)
-        if (label := parse_label(cells[label_index], comment.row)) is None:
-            result.blanks[key] = comment.row
-            result.skipped["no label"] += 1
-        elif comment.status == SCORED or (is_sheet and comment.text and target):
-            result.rows.append(Labelled(key, comment.row, comment.text, target, label))
-        else:
-            result.skipped[comment.status] += 1
-    if not result.rows:
+    return source
+
+
+def _check_texts_match(
+    name: str, ids: list[str], lines: list[tuple[int, str, str]], ledger: Ledger | None
+) -> None:
+    """Sorting some columns and not others gives labels to the wrong texts."""
+    known, strays = set(ids), []
+    for key, (row, text, target) in zip(ids, lines, strict=True):
+        held = ledger.find(key) if ledger else None
+        own = text_id(text, target)
+        if own != key and (own in known or (held is not None and _differs(held, target, text))):
+            strays.append(row)
+    if strays:
         raise InputError(
-            f"No comment in {source.path.name} has a label in the column "
-            f"{table.columns[label_index]!r}. Write favor, against or neutral there."
+            f"In {name}, the texts of these rows no longer match their ids: {name_rows(strays)}. "
+            "Perhaps some columns were sorted without the others. Undo that, or write a new sheet "
+            "with `spacy-stance sample` and copy each label to its text."
         )
-    return result
+
+
+def _differs(held: tuple[str, str], target: str, text: str) -> bool:
+    """Spreadsheets change letter case and accents, cut a text short, or show an error for it."""
+    if not text or re.fullmatch(r"#[A-Z/0]+[?!]?", text):
+        return False
+    return any(
+        _letters(ours) != _letters(its) for ours, its in zip(held, (target, text), strict=True)
+    )
+
+
+def _letters(text: str) -> str:
+    return re.sub("[^a-z0-9]+", "", text.lower())[:_COMPARED_LETTERS]

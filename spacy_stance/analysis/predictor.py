@@ -1,6 +1,5 @@
-"""The workflows' one door to spaCy, which is imported only when a model is needed."""
+"""The one door from a run to spaCy, which is imported only when a model is needed."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,12 +9,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from spacy_stance.errors import InputError
 from spacy_stance.labels import STANCES
 from spacy_stance.presets import DEFAULT_PRESET, STANCE_PRESETS, check_precision
-from spacy_stance.tables.cleaning import text_id
+from spacy_stance.run.labels_held import read_trained_on
+from spacy_stance.run.rows import Score
+from spacy_stance.run.shown_values import MIN_PROBABILITY
+from spacy_stance.tables.cleaning import model_text, text_id
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Doc
 
-ADAPTATION_FILE = "adapted.json"
 TEXTS_PER_STEP = 32
 
 # Called with the work done and the work in all.
@@ -28,6 +30,8 @@ def no_progress(done: int, total: int) -> None:
 
 @dataclass(frozen=True)
 class ModelChoice:
+    """Which pipeline to load, and what to ask of it."""
+
     preset: str | None = None
     folder: Path | None = None
     values: bool = True
@@ -48,60 +52,86 @@ class ModelChoice:
 
     @property
     def name(self) -> str:
+        """What the report calls the model."""
         return self.folder.resolve().name if self.folder else self.preset or DEFAULT_PRESET
 
     def trained_on(self) -> dict[str, str]:
-        """Return the labels that `adapt` trained this model on, by the ID of text and target."""
+        """The labels that `adapt` trained this model on, by the ID of text and target."""
         return read_trained_on(self.folder) if self.folder else {}
 
 
-def read_trained_on(folder: Path) -> dict[str, str]:
-    path = folder / ADAPTATION_FILE
-    return json.loads(path.read_text(encoding="utf-8"))["trained_on"] if path.exists() else {}
-
-
 class Job(NamedTuple):
+    """A text, and what to ask about it."""
+
     text: str
     targets: Sequence[str]
+    proposal: str | None = None
 
 
-class Score(NamedTuple):
-    label: str
-    probabilities: Sequence[float]
-    evidence: Sequence[int] | None
-    values: Sequence[str]
+class Predictor(Protocol):
+    """What a run needs of its models."""
 
-
-class Scorer(Protocol):
     @property
     def fingerprints(self) -> dict[str, Any]:
         """What identifies each pipe's model."""
 
     def score(self, jobs: Sequence[Job]) -> list[list[Score]]:
-        """Return one score for each target of each job."""
+        """One score for each target of each job."""
+
+    def score_stance(self, jobs: Sequence[Job]) -> list[list[Score]]:
+        """The same without values and evidence, at a third of the cost."""
 
 
-class PipelineScorer:
+class PipelinePredictor:
+    """A spaCy pipeline with a pipe named "stance", and perhaps one named "values"."""
+
     def __init__(self, nlp: "Language") -> None:
         self._nlp = nlp
 
     @cached_property
     def fingerprints(self) -> dict[str, Any]:
+        """Each pipe's model, the checksum that its card gives, and the arithmetic really used."""
+        pipes: dict[str, Any] = {n: p for n, p in self._nlp.pipeline if n in ("stance", "values")}
         return {
-            name: pipe.fingerprint  # type: ignore[attr-defined]
-            for name, pipe in self._nlp.pipeline
-            if name in ("stance", "values")
+            name: {
+                **pipe.fingerprint,
+                "weights_sha256": _stored_sha256(pipe),
+                "precision": pipe.shim.network.arithmetic(pipe.precision),
+            }
+            for name, pipe in pipes.items()
         }
 
     def score(self, jobs: Sequence[Job]) -> list[list[Score]]:
-        docs = [self._nlp.make_doc(job.text) for job in jobs]
-        for doc, job in zip(docs, jobs, strict=True):
-            doc._.stance_targets = list(job.targets)
-        scores = []
-        for doc, job in zip(self._nlp.pipe(docs), jobs, strict=True):
-            values = list(doc._.values) if "values" in self._nlp.pipe_names else []
-            scores.append([_score(doc._.stance[target], values) for target in job.targets])
-        return scores
+        """One score for each target of each job."""
+        from spacy_stance.pipeline.examples import doc_with_targets
+
+        docs = [doc_with_targets(self._nlp, model_text(text), *asked) for text, *asked in jobs]
+        return [
+            [_score(doc._.stance[target], self._confident_values(doc)) for target in job.targets]
+            for doc, job in zip(self._nlp.pipe(docs), jobs, strict=True)
+        ]
+
+    def score_stance(self, jobs: Sequence[Job]) -> list[list[Score]]:
+        """The same without values and evidence."""
+        pipe: Any = self._nlp.get_pipe("stance")
+        finds_evidence, pipe.evidence = pipe.evidence, False
+        try:
+            with self._nlp.select_pipes(enable="stance"):
+                return self.score(jobs)
+        finally:
+            pipe.evidence = finds_evidence
+
+    def _confident_values(self, doc: "Doc") -> list[str]:
+        found = doc._.values if "values" in self._nlp.pipe_names else {}
+        return [name for name, probability in found.items() if probability >= MIN_PROBABILITY]
+
+
+def _stored_sha256(pipe: Any) -> str:
+    """Of the weights as they lie on disk. In memory they are float32, and so hash otherwise."""
+    from spacy_stance.models.runtime.checkpoint import Checkpoint
+
+    source = pipe.shim.source
+    return (Checkpoint.read(source) if isinstance(source, Path) else source).sha256
 
 
 def _score(stance: dict[str, Any], values: list[str]) -> Score:
@@ -111,26 +141,33 @@ def _score(stance: dict[str, Any], values: list[str]) -> Score:
 
 
 def load_pipeline(choice: ModelChoice) -> "Language":
+    """The chosen pipeline. A run's proposal comes with each job, never from a saved setting."""
     import spacy
 
-    config: dict[str, Any] = {"components.stance.evidence": choice.evidence}
+    from spacy_stance.pipeline.loading import set_precision
+
+    config: dict[str, Any] = {
+        "components.stance.evidence": choice.evidence,
+        "components.stance.proposal": None,
+    }
     if choice.folder is None:
         config["components.stance.preset"] = choice.name
     elif "stance" not in spacy.util.load_config(choice.folder / "config.cfg")["components"]:
         raise InputError(f"The pipeline in {choice.folder} has no pipe named 'stance'.")
     exclude = [] if choice.values else ["values"]
     nlp = spacy.load(choice.folder or "spacy_stance", config=config, exclude=exclude)
-    for name, pipe in nlp.pipeline:
-        if choice.precision and name in ("stance", "values"):
-            pipe.precision = choice.precision  # type: ignore[attr-defined]
+    if choice.precision:
+        set_precision(nlp, choice.precision)
     return nlp
 
 
-def load_scorer(choice: ModelChoice) -> Scorer:
-    return PipelineScorer(load_pipeline(choice))
+def load_predictor(choice: ModelChoice) -> Predictor:
+    """Load the chosen models."""
+    return PipelinePredictor(load_pipeline(choice))
 
 
-def scores_by_id(model: Scorer, jobs: Sequence[Job]) -> dict[str, Score]:
+def scores_by_id(model: Predictor, jobs: Sequence[Job]) -> dict[str, Score]:
+    """The jobs' scores, by the ID of text and target."""
     return {
         text_id(job.text, target): score
         for job, own in zip(jobs, model.score(jobs), strict=True)
@@ -139,6 +176,7 @@ def scores_by_id(model: Scorer, jobs: Sequence[Job]) -> dict[str, Score]:
 
 
 def in_steps(jobs: Sequence[Job], progress: Progress) -> Iterator[Sequence[Job]]:
+    """Batches of a fixed size, so that a resumed run forms those of an unbroken one."""
     for start in range(0, len(jobs), TEXTS_PER_STEP):
         progress(start, len(jobs))
         yield jobs[start : start + TEXTS_PER_STEP]

@@ -1,7 +1,7 @@
-"""`sample`, `evaluate`, `estimate` and `adapt`: the commands that work with people's labels."""
+"""The commands that work with people's labels."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -11,103 +11,102 @@ from spacy_stance.errors import InputError
 
 
 def sample(
-    run: options.RunFolder,
+    run: options.RunPath,
     size: Annotated[int, Option("--size", "-n", min=1, help="Texts for each target.")] = 300,
     output: Annotated[
         Path | None, Option("--output", "-o", help="A .csv or .xlsx. [default: RUN/sample.csv]")
     ] = None,
 ) -> None:
     """Write a random sample for people to label, without the model's answers."""
-    from spacy_stance.analysis.sample import SHEET_FILE, write_sample
-    from spacy_stance.run.folder import load_run
+    from spacy_stance.analysis.sample import write_sample
+    from spacy_stance.api import open_run
 
-    path = output or run / SHEET_FILE
-    rows, unlabelled = write_sample(load_run(run), size, path)
-    say(f"Wrote {path}: {rows:,} texts, {unlabelled:,} to label.")
+    opened = open_run(run)
+    sheet = write_sample(opened, size, output or opened.sheet_path)
+    say(f"Wrote {sheet.path}: {sheet.rows:,} texts, {sheet.unlabelled:,} to label.")
     say("From the top down, write favor, against or neutral under 'label', and skip none.")
-    say(f"Then run `spacy-stance estimate` on {run}" + (" with --labels." if output else "."))
+    ending = " with --labels." if output else "."
+    say(f"Then run `spacy-stance learn` and `spacy-stance estimate` on {run}{ending}")
 
 
+@options.reads_labels
+def learn(run: options.RunPath, labels: options.Labels = None, **reading: Any) -> None:
+    """Fit a run to 20 or more labels in seconds, and rewrite its results and report."""
+    from spacy_stance.api import open_run
+    from spacy_stance.cli import summaries
+
+    opened = open_run(run)
+    summaries.say_learning(opened.learn(labels or None, **reading))
+    say(f"\nWrote {opened.results_path()} and {opened.report_path}.")
+
+
+@options.reads_labels
 def evaluate(
     source: Annotated[Path, Argument(help="A run folder, or any file of labelled comments.")],
     labels: options.Labels = None,
-    target: options.Targets = None,
-    target_column: options.TargetColumn = None,
-    text_column: options.TextColumn = None,
-    label_column: options.LabelColumn = None,
-    sheet: options.Sheet = None,
-    encoding: options.Encoding = None,
+    proposal: options.Proposal = None,
     preset: options.Preset = None,
     model: options.Model = None,
+    **reading: Any,
 ) -> None:
     """Measure how well the model agrees with people's labels."""
-    from spacy_stance.analysis.evaluate import evaluate_file, evaluate_run
+    from spacy_stance.analysis.evaluate import evaluate_file
     from spacy_stance.analysis.predictor import ModelChoice
+    from spacy_stance.analysis.sources import label_source
+    from spacy_stance.api import open_run
     from spacy_stance.cli import summaries
-    from spacy_stance.tables.comments import Source
 
-    if source.is_dir() and (preset or model):
-        raise InputError("A run has its own scores. To try another model, name the labelled file.")
-    if labels and not source.is_dir():
-        raise InputError(f"--labels goes with a run folder, and {source} is not one.")
-    path = _sheet_of(source, labels) if source.is_dir() else source
-    file = Source(
-        path, tuple(target or ()), target_column, text_column, sheet=sheet, encoding=encoding
-    )
     if source.is_dir():
-        evaluation = evaluate_run(source, file, label_column)
+        if preset or model or proposal:
+            raise InputError(
+                "A run has its own scores. For another model or proposal, name the labelled file."
+            )
+        evaluation = open_run(source).evaluate(labels or None, **reading)
+    elif labels:
+        raise InputError(f"--labels goes with a run folder, and {source} is not one.")
     else:
+        given = label_source(source, {**reading, "proposal": options.proposal_text(proposal)})
         choice = ModelChoice(preset, model, values=False, evidence=False)
         with progress_bar("Scoring", " texts") as progress:
-            evaluation = evaluate_file(file, label_column, choice, progress)
+            evaluation = evaluate_file(given, choice, progress)
     summaries.say_evaluation(evaluation)
 
 
-def estimate(run: options.RunFolder, labels: options.Labels = None) -> None:
+@options.reads_labels
+def estimate(run: options.RunPath, labels: options.Labels = None, **reading: Any) -> None:
     """Correct a run's shares with its labelled sample, and update the report."""
-    from spacy_stance.analysis.estimate import estimate
+    from spacy_stance.api import open_run
     from spacy_stance.cli import summaries
-    from spacy_stance.run.folder import REPORT_FILE, load_run
 
-    summaries.say_corrections(estimate(load_run(run), _sheet_of(run, labels)))
-    say(f"\n{run / REPORT_FILE} now leads with these shares.")
+    opened = open_run(run)
+    before = opened.sample_labels()
+    try:
+        summaries.say_corrections(opened.estimate(labels or None, **reading))
+    finally:
+        if withdrawn := before.keys() - opened.sample_labels().keys():
+            say(f"Labels withdrawn, because their cells are now blank: {len(withdrawn):,}")
+    say(f"\n{opened.report_path} now leads with these shares.")
 
 
+@options.reads_labels
 def adapt(
     file: Annotated[Path, Argument(help="A file of labelled comments, such as a run's sheet.")],
     output: Annotated[Path, Option("--output", "-o", help="A new folder for the pipeline.")],
-    target: options.Targets = None,
-    target_column: options.TargetColumn = None,
-    text_column: options.TextColumn = None,
-    label_column: options.LabelColumn = None,
-    sheet: options.Sheet = None,
-    encoding: options.Encoding = None,
+    proposal: options.Proposal = None,
     preset: options.Preset = None,
     model: options.Model = None,
     no_values: options.NoValues = False,
+    **reading: Any,
 ) -> None:
     """Fine-tune the stance model on a few hundred labelled comments."""
     from spacy_stance.analysis.adapt import adapt
     from spacy_stance.analysis.predictor import ModelChoice
+    from spacy_stance.analysis.sources import label_source
     from spacy_stance.cli import summaries
-    from spacy_stance.tables.comments import Source
 
-    source = Source(
-        file, tuple(target or ()), target_column, text_column, sheet=sheet, encoding=encoding
-    )
+    given = label_source(file, {**reading, "proposal": options.proposal_text(proposal)})
     choice = ModelChoice(preset, model, values=not no_values)
     with progress_bar("Training", " steps") as progress:
-        adaptation = adapt(source, label_column, choice, output, progress=progress)
+        adaptation = adapt(given, choice, output, progress=progress)
     summaries.say_adaptation(adaptation)
     say(f"Saved {output}, for `analyze --model` and `spacy.load`.")
-
-
-def _sheet_of(run: Path, labels: Path | None) -> Path:
-    from spacy_stance.analysis.sample import SHEET_FILE
-
-    if labels is None and not (run / SHEET_FILE).exists():
-        raise InputError(
-            f"{run} has no {SHEET_FILE}. Write one with `spacy-stance sample`, "
-            "or name your sheet with --labels."
-        )
-    return labels or run / SHEET_FILE

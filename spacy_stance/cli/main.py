@@ -1,9 +1,9 @@
-"""The command and its subcommands. Each imports its workflow when it runs, so --help is quick."""
+"""The command and its subcommands. Each imports its work when it runs, so --help is quick."""
 
 import typer
 
-import spacy_stance
-from spacy_stance.cli import checking, scoring
+from spacy_stance.about import __version__
+from spacy_stance.cli import checking, scoring, tuning
 from spacy_stance.cli.terminal import with_plain_errors
 
 app = typer.Typer(
@@ -16,7 +16,7 @@ app = typer.Typer(
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        typer.echo(spacy_stance.__version__)
+        typer.echo(__version__)
         raise typer.Exit
 
 
@@ -33,9 +33,11 @@ for command in (
     scoring.inspect,
     scoring.analyze,
     checking.sample,
+    checking.learn,
     checking.evaluate,
     checking.estimate,
     checking.adapt,
+    tuning.tune,
 ):
     kind = scoring.AnalyzeCommand if command is scoring.analyze else None
     app.command(cls=kind)(with_plain_errors(command))

@@ -1,38 +1,114 @@
 """Options that several commands share."""
 
+import inspect
+import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from spacy_stance.errors import InputError
+from spacy_stance.limits import MAX_PROPOSAL_CHARACTERS
 from spacy_stance.presets import DEFAULT_PRESET, STANCE_PRESETS
 
-File = Annotated[
-    Path,
-    Argument(help="A CSV, TSV, XLSX, JSON Lines or Parquet file, or a folder of TXT, DOCX, PDF."),
+Command = Callable[..., None]
+# Room for any proposal under the limit, in any encoding and with much white space.
+_MAX_PROPOSAL_BYTES = 100 * MAX_PROPOSAL_CHARACTERS
+
+File = Annotated[Path, Argument(help="A table of comments, or a folder of documents or emails.")]
+RunPath = Annotated[Path, Argument(help="A folder that `analyze` wrote.")]
+Proposal = Annotated[
+    str | None,
+    Option(help="What the comments respond to, in a sentence or two; or @FILE to read it."),
 ]
-RunFolder = Annotated[Path, Argument(help="A folder that `analyze` wrote.")]
-Targets = Annotated[
-    list[str] | None,
+Labels = Annotated[
+    list[Path] | None,
     Option(
-        "--target", metavar="<str>", help="What the stance is toward: a phrase, claim or question."
+        metavar="<path>", help="A labelled sheet; repeat for several. [default: RUN/sample.csv]"
     ),
 ]
-TargetColumn = Annotated[str | None, Option(help="A column with each row's own target.")]
-TextColumn = Annotated[str | None, Option(help="The column of comments, if it is not evident.")]
-WeightColumn = Annotated[
-    str | None,
-    Option(help="How many submissions each row stands for. [default: Duplicate Comments]"),
-]
-LabelColumn = Annotated[str | None, Option(help="The column of labels, if it is not evident.")]
-Labels = Annotated[
-    Path | None, Option(help="The labelled sheet of a run. [default: RUN/sample.csv]")
-]
-Attachments = Annotated[Path | None, Option(help="A folder of downloaded attachments.")]
-Sheet = Annotated[str | None, Option(help="The sheet of a workbook that has several.")]
-Encoding = Annotated[str | None, Option(help="For text that is not Unicode or Windows-1252.")]
 Preset = Annotated[
     str | None, Option(help=f"{' or '.join(STANCE_PRESETS)}. [default: {DEFAULT_PRESET}]")
 ]
 Model = Annotated[Path | None, Option(help="A saved pipeline, such as one from `adapt`.")]
 NoValues = Annotated[bool, Option("--no-values", help="Leave out the values model.")]
+
+
+def _text(help: str) -> Any:
+    return Annotated[str | None, Option(help=help)]
+
+
+# Every command that reads a file has these, so that any error about a file can suggest them.
+_READING = {
+    "targets": Annotated[
+        list[str] | None,
+        Option(
+            "--target",
+            metavar="<str>",
+            help="What the stance is toward: a phrase, claim or question.",
+        ),
+    ],
+    "target_column": _text("A column with each row's own target."),
+    "text_column": _text("The column of comments, if it is not evident."),
+    "sheet": _text("The sheet of a workbook that has several."),
+    "encoding": _text("For text that is not Unicode or Windows-1252."),
+    "delimiter": _text("What separates the cells, if it is not evident."),
+    "header_row": Annotated[int | None, Option(min=1, help="The row that names the columns.")],
+    "no_header": Annotated[bool, Option("--no-header", help="The first row is a comment.")],
+}
+_OF_COMMENTS = {
+    "weight_column": _text(
+        "How many submissions each row stands for. [default: Duplicate Comments]"
+    ),
+    "date_column": _text("The column of dates, if it is not evident."),
+    "attachments": Annotated[Path | None, Option(help="A folder of downloaded attachments.")],
+}
+_OF_LABELS = {"label_column": _text("The column of labels, if it is not evident.")}
+
+
+def _adding(options: dict[str, Any]) -> Callable[[Command], Command]:
+    """Typer has no groups of options, so they are put in place of a command's `**reading`."""
+
+    def decorate(command: Command) -> Command:
+        *own, _ = inspect.signature(command).parameters.values()
+        added = [
+            inspect.Parameter(
+                name,
+                inspect.Parameter.KEYWORD_ONLY,
+                default=False if name == "no_header" else None,
+                annotation=annotation,
+            )
+            for name, annotation in options.items()
+        ]
+        command.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+        command.__annotations__ = {p.name: p.annotation for p in (*own, *added)}
+        return command
+
+    return decorate
+
+
+reads_comments = _adding(_READING | _OF_COMMENTS)
+reads_labels = _adding(_READING | _OF_LABELS)
+
+
+def proposal_text(option: str | None) -> str | None:
+    """`@FILE` stands for that file's text, and `@@` for a proposal that starts with `@`."""
+    if option is None or not option.startswith("@"):
+        return option
+    if option.startswith("@@"):
+        return option[1:]
+    from spacy_stance.tables.decoding import read_text
+
+    path = Path(option[1:]).expanduser()
+    if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a sentence-long name.
+        raise InputError(
+            f"--proposal names the file {option[1:]!r:.80}, and there is none. To begin a "
+            "proposal with @, write @@."
+        )
+    if path.stat().st_size > _MAX_PROPOSAL_BYTES:
+        raise InputError(
+            f"{path.name} is too long for a proposal: the limit is {MAX_PROPOSAL_CHARACTERS:,} "
+            "characters. Say in a sentence or two what would change."
+        )
+    return read_text(path, None)[0]

@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING
 
 from spacy_stance.analysis.correction import MIN_LABELS, Correction
 from spacy_stance.analysis.duration import expected_seconds
+from spacy_stance.analysis.evaluate import Evaluation
+from spacy_stance.analysis.learn import MIN_LEARNING_LABELS, Learning
+from spacy_stance.analysis.wording import describe_check
+from spacy_stance.api import Run
 from spacy_stance.cli.terminal import say, say_table
 from spacy_stance.labels import STANCES
 from spacy_stance.presets import STANCE_PRESETS
-from spacy_stance.run.folder import Run
-from spacy_stance.run.ledger import BASES, collect_wordings, tally
+from spacy_stance.run.ledger import BASES
 from spacy_stance.stats.prevalence import Interval
 from spacy_stance.tables.comments import Intake
 from spacy_stance.tables.status import MEANINGS, SCORED
@@ -18,12 +21,12 @@ from spacy_stance.tables.table import shorten
 
 if TYPE_CHECKING:
     from spacy_stance.analysis.adapt import Adaptation
-    from spacy_stance.analysis.evaluate import Evaluation
 
 _TARGETS_SHOWN = 10
 
 
 def say_intake(intake: Intake) -> None:
+    """How the input was understood."""
     table = intake.table
     for note in table.notes:
         say(note)
@@ -31,6 +34,8 @@ def say_intake(intake: Intake) -> None:
     if intake.weight_column:
         total = sum(comment.weight for comment in intake.comments if comment.status == SCORED)
         say(f"Weight column: {intake.weight_column!r} ({total:,} submissions in scored rows)")
+    if intake.date_column:
+        say(f"Date column: {intake.date_column!r}")
     counts = Counter(comment.status for comment in intake.comments)
     say_statuses(counts)
     if counts["attachment_only"] and intake.source.attachments is None:
@@ -38,39 +43,61 @@ def say_intake(intake: Intake) -> None:
 
 
 def say_statuses(counts: Counter[str]) -> None:
+    """The number of rows with each status."""
     say(f"Rows: {counts.total():,}")
     say_table([(status, f"{counts[status]:,}") for status in MEANINGS if counts[status]])
 
 
 def say_forecast(intake: Intake) -> None:
+    """The first texts, and the time that each preset would take."""
     say(f"Columns: {intake.table.describe()}")
     texts = dict.fromkeys(c.text for c in intake.comments if c.status == SCORED)
     say(f"Distinct texts to score: {len(texts):,}")
     for text in islice(texts, 3):
         say("  " + shorten(" ".join(text[:200].split()), 90))
     say("Expected time on two CPU cores, roughly, once the models are downloaded:")
-    say_table([(p, _duration(expected_seconds(intake.comments, p))) for p in STANCE_PRESETS])
+    say_table([(p, _duration(expected_seconds(intake, p))) for p in STANCE_PRESETS])
 
 
 def say_raw_shares(run: Run) -> None:
-    by_target = run.scored_by_target()
-    for target, comments in islice(by_target.items(), _TARGETS_SHOWN):
-        wordings = collect_wordings(comments, target, run.scores)
+    """Each target's shares, and whether they hold under another wording."""
+    by_target, manifest = run.shares(), run.manifest
+    for target, bases in islice(by_target.items(), _TARGETS_SHOWN):
         rows = [["", "total", *STANCES]]
-        for basis, name in BASES.items():
-            counted = tally(wordings, basis)
+        for basis, own in bases.items():
             rows.append(
-                [name, f"{counted.total:,}", *map("{:.1%}".format, counted.shares.values())]
+                [BASES[basis], f"{own['total']:,}", *map("{:.1%}".format, own["raw"].values())]
             )
         say(f"\nToward {target!r}")
         say_table(rows)
+        if check := manifest["wording_checks"].get(target):
+            say(describe_check(check, manifest["settings"]["proposal"]))
     if len(by_target) > _TARGETS_SHOWN:
         say(f"\nMore targets, in shares.json: {len(by_target) - _TARGETS_SHOWN:,}")
     if by_target:
         say("\nThese are raw model counts. `sample` and `estimate` correct their bias.")
 
 
+def say_learning(outcomes: dict[str, Learning]) -> None:
+    """The cross-validated scores, and what was changed."""
+    for target, outcome in outcomes.items():
+        if not outcome.labels:
+            continue
+        say(f"\nToward {target!r}, from {outcome.labels:,} labelled texts")
+        if outcome.before is None:
+            say(f"  Too few to learn from: label at least {MIN_LEARNING_LABELS}.")
+            continue
+        say("Cross-validated macro-F1")
+        say_table([("before", f"{outcome.before:.3f}"), ("after", f"{outcome.after:.3f}")])
+        if outcome.gained:
+            say(f"Learning helped. Other texts with a new stance: {outcome.changed:,}")
+        else:
+            say("No gain beyond luck, so nothing was learned: other texts keep the model's stance.")
+    say("\nEach labelled text now has its person's label.")
+
+
 def say_corrections(corrections: dict[str, Correction]) -> None:
+    """The corrected shares, with their intervals."""
     for target, correction in corrections.items():
         say(f"\nToward {target!r}, from {correction.sample_size:,} labelled texts")
         if correction.shares is None:
@@ -88,7 +115,8 @@ def say_corrections(corrections: dict[str, Correction]) -> None:
             )
 
 
-def say_evaluation(evaluation: "Evaluation") -> None:
+def say_evaluation(evaluation: Evaluation) -> None:
+    """The scores, the confusion matrix and the calibration."""
     say(f"Labelled rows: {evaluation.rows:,}")
     _say_skipped(evaluation.skipped)
     say("\nScores, with 95% bootstrap intervals")
@@ -104,6 +132,7 @@ def say_evaluation(evaluation: "Evaluation") -> None:
 
 
 def say_adaptation(adaptation: "Adaptation") -> None:
+    """Held-out scores before and after, and the verdict."""
     say(f"Trained on {adaptation.trained:,} rows, and held out {adaptation.held_out:,}.")
     _say_skipped(adaptation.skipped)
     say("Held-out macro-F1, with 95% bootstrap intervals")

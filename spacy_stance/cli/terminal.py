@@ -11,11 +11,12 @@ import typer
 
 from spacy_stance.errors import InputError, ModelError
 
-# Users' text must not move the cursor or retitle the window.
-_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+# Users' text must not move the cursor, retitle the window or reverse the line.
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 
 def say(line: str = "", *, err: bool = False) -> None:
+    """Print a line that may hold users' text."""
     encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
     typer.echo(_CONTROL.sub(" ", line).encode(encoding, "replace").decode(encoding), err=err)
 
@@ -49,6 +50,8 @@ def progress_bar(description: str, unit: str) -> Iterator[Callable[[int, int], N
 
 
 def with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
+    """Show an error that is meant for users as one line, with no traceback."""
+
     @functools.wraps(command)
     def run(**arguments: object) -> None:
         # What these libraries log about an odd file is already in its row's status or an error.

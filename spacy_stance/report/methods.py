@@ -1,7 +1,9 @@
 """The methods paragraph, which says only what this run did."""
 
 from spacy_stance.report.findings import Findings
-from spacy_stance.run.folder import Run
+from spacy_stance.run.ledger import Ledger
+from spacy_stance.run.manifest import Manifest, is_sharded
+from spacy_stance.run.rows import PERSON
 from spacy_stance.tables.status import SCORED
 
 
@@ -12,40 +14,78 @@ def percent(share: float) -> str:
     return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
 
 
-def methods_paragraph(run: Run, findings: list[Findings], adapted_on: int) -> str:
-    manifest, settings = run.manifest, run.manifest["settings"]
-    scored = [comment for comment in run.comments if comment.status == SCORED]
+def methods_paragraph(
+    manifest: Manifest,
+    ledger: Ledger,
+    findings: list[Findings],
+    adapted_on: int,
+    fits: dict[str, dict[str, float]],
+) -> str:
+    """`fits` is what `learn` did for each target."""
+    sentences = _scoring(manifest, ledger, adapted_on)
+    for found in findings:
+        sentences += _learning(found, fits.get(found.target))
+    sentences += _checking(findings)
+    sentences.append("Commenters chose to take part, so the results do not describe the public.")
+    return " ".join(sentences)
+
+
+def _scoring(manifest: Manifest, ledger: Ledger, adapted_on: int) -> list[str]:
+    settings, rows, scored = (
+        manifest["settings"],
+        manifest["input"]["rows"],
+        ledger.statuses[SCORED],
+    )
     targets = [f"“{target}”" for target in settings["targets"]]
     if settings["target_column"]:
         targets.append(f"the target in the column “{settings['target_column']}”")
     adapted = f", fine-tuned on {adapted_on:,} labelled texts" if adapted_on else ""
     sentences = [
-        f"Of {len(run.comments):,} rows in {manifest['input']['name']}, {len(scored):,} held an "
+        f"Of {rows:,} rows in {manifest['input']['name']}, {scored.rows:,} held an "
         f"English comment and were classified as in favor, against or neutral toward "
         f"{' and '.join(targets)} with spacy-stance {manifest['version']} "
         f"(model “{settings['model']}”{adapted})."
     ]
-    if len(scored) < len(run.comments):
+    if settings["proposal"]:
+        sentences.append(f"The model was told that the proposal is: “{settings['proposal']}”")
+    if scored.rows < rows:
         sentences.append("The other rows are left out of all shares.")
     if settings["weight_column"]:
         sentences.append(
             f"Weighted by “{settings['weight_column']}”, the classified rows stand for "
-            f"{sum(comment.weight for comment in scored):,} submissions."
+            f"{scored.submissions:,} submissions."
         )
-    sentences.append(
-        "In counts by distinct letter, identical texts count once, as does each campaign of "
-        "near-copies (grouped by MinHash on three-word sequences), whose wordings were each "
-        "classified on their own."
+    campaigns = (
+        ", as does each campaign of near-copies (grouped by MinHash on three-word sequences), "
+        "whose wordings were each classified on their own."
     )
+    ending = "; near-copies were not looked for." if is_sharded(manifest) else campaigns
+    sentences.append(f"In counts by distinct letter, identical texts count once{ending}")
     if "values" in manifest["models"]:
         sentences.append("Values were assigned by a second model and were not checked.")
-    checked = {f.target: f.correction for f in findings if f.correction and f.correction.shares}
-    for target, correction in checked.items():
+    return sentences
+
+
+def _learning(found: Findings, fit: dict[str, float] | None) -> list[str]:
+    sentences = []
+    if fit:
         sentences.append(
-            f"For “{target}”, a sample of {correction.sample_size:,} distinct texts was labelled "
-            f"on a sheet that hid the model's answers; the model agreed on "
-            f"{correction.agreements:,}."
+            f"For “{found.target}”, a logistic layer over the model's answers was fitted to "
+            f"{fit['labels']:,} labelled texts, which took their cross-validated macro-F1 from "
+            f"{fit['before']:.2f} to {fit['after']:.2f}."
         )
+    if count := found.sources[PERSON]:
+        sentences.append(f"For “{found.target}”, {count:,} texts count under a person's label.")
+    return sentences
+
+
+def _checking(findings: list[Findings]) -> list[str]:
+    checked = {f.target: f.correction for f in findings if f.correction and f.correction.shares}
+    sentences = [
+        f"For “{target}”, a sample of {correction.sample_size:,} distinct texts was labelled on a "
+        f"sheet that hid the model's answers; the model agreed on {correction.agreements:,}."
+        for target, correction in checked.items()
+    ]
     if checked:
         sentences.append(
             "The sample was random, with higher chances for texts that stand for more "
@@ -54,6 +94,5 @@ def methods_paragraph(run: Run, findings: list[Findings], adapted_on: int) -> st
         )
     if len(checked) < len(findings):
         which = "The other targets' shares" if checked else "The shares"
-        sentences.append(f"{which} are raw model counts, not checked against people's labels.")
-    sentences.append("Commenters chose to take part, so the results do not describe the public.")
-    return " ".join(sentences)
+        sentences.append(f"{which} are raw counts, not checked against a labelled random sample.")
+    return sentences

@@ -1,86 +1,74 @@
 """Gather a run's findings and render them."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
 
 import jinja2
 
-from spacy_stance.analysis.predictor import read_trained_on
-from spacy_stance.analysis.sample import read_saved_labels
-from spacy_stance.report.findings import SHARED_VALUE_SHARE, Findings, find
+from spacy_stance.analysis.shares import count_shares
+from spacy_stance.analysis.wording import describe_check, is_unsteady
+from spacy_stance.labels import THE_PROPOSAL
+from spacy_stance.report import values
+from spacy_stance.report.findings import find
 from spacy_stance.report.methods import methods_paragraph, percent
-from spacy_stance.run.folder import REPORT_FILE, Run
-from spacy_stance.run.ledger import BASES
-from spacy_stance.tables.status import MEANINGS, SCORED
+from spacy_stance.run.folder import RunFolder
+from spacy_stance.run.ledger import BASES, Ledger
+from spacy_stance.run.manifest import Manifest
+from spacy_stance.tables.status import MEANINGS
 from spacy_stance.tables.table import shorten
-from spacy_stance.tables.writing import replacing, write_json
 
-SHARES_FILE = "shares.json"
 MAX_TARGETS_SHOWN = 20
-_ROWS_NAMED = 8
 
 
-@dataclass
-class StatusCount:
-    rows: int = 0
-    submissions: int = 0
-    first_rows: list[int] = field(default_factory=list)
+def write_report(run: RunFolder, manifest: Manifest, ledger: Ledger) -> None:
+    """Write report.html and shares.json."""
+    shares, shown = count_shares(run, ledger), list(ledger.targets)
+    if len(shown) > MAX_TARGETS_SHOWN:
+        shown = sorted(shown, key=lambda target: -ledger.targets[target])[:MAX_TARGETS_SHOWN]
+    findings = [find(ledger, target, manifest["by"], shares[target]) for target in shown]
+    learned = run.learned(manifest)
+    fits = learned.fits if learned else {}
+    page = _render(
+        "report.html.jinja",
+        manifest=manifest,
+        findings=findings,
+        targets_not_shown=len(shares) - len(shown),
+        statuses=ledger.statuses,
+        partly_read=ledger.partly_read,
+        methods=methods_paragraph(manifest, ledger, findings, len(run.trained_on()), fits),
+    )
+    run.save_report(page, {target: own.as_plain_data() for target, own in shares.items()})
 
 
-def write_report(run: Run) -> None:
-    labels, trained_on = read_saved_labels(run.folder), read_trained_on(run.folder)
-    findings = [
-        find(run, target, comments, labels, trained_on)
-        for target, comments in run.scored_by_target().items()
-    ]
-    write_json(run.folder / SHARES_FILE, {found.target: _shares(found) for found in findings})
-    shown = findings
-    if len(findings) > MAX_TARGETS_SHOWN:
-        shown = sorted(findings, key=lambda found: -found.raw["submissions"].total)
-        shown = shown[:MAX_TARGETS_SHOWN]
+def summary_html(manifest: Manifest, shares: dict[str, Any]) -> str:
+    """A few lines for a notebook, from the content of shares.json."""
+    shown = dict(list(shares.items())[:MAX_TARGETS_SHOWN])
+    return _render(
+        "summary.html.jinja", manifest=manifest, shares=shown, more=len(shares) - len(shown)
+    )
 
+
+def _render(template: str, **content: Any) -> str:
+    return _environment().get_template(template).render(content)
+
+
+@cache
+def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
+        loader=jinja2.PackageLoader("spacy_stance.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters.update(percent=percent, number="{:,}".format, shorten=shorten)
-    page = environment.get_template("report.html.jinja").render(
-        manifest=run.manifest,
-        findings=shown,
-        targets_not_shown=len(findings) - len(shown),
-        statuses=_count_statuses(run),
-        partly_read=sum(bool(c.detail) for c in run.comments if c.status == SCORED),
-        methods=methods_paragraph(run, shown, adapted_on=len(trained_on)),
+    environment.globals.update(
         BASES=BASES,
         MEANINGS=MEANINGS,
-        SHARED_VALUE_SHARE=SHARED_VALUE_SHARE,
+        THE_PROPOSAL=THE_PROPOSAL,
+        SHARED_SHARE=values.SHARED_SHARE,
+        SHARED_GAP=values.SHARED_GAP,
+        describe_check=describe_check,
+        is_unsteady=is_unsteady,
     )
-    with replacing(run.folder / REPORT_FILE) as partial:
-        partial.write_text(page, encoding="utf-8")
-
-
-def _count_statuses(run: Run) -> dict[str, StatusCount]:
-    present = Counter(comment.status for comment in run.comments)
-    counts = {status: StatusCount() for status in MEANINGS if status in present or status == SCORED}
-    for comment in run.comments:
-        count = counts[comment.status]
-        count.rows += 1
-        count.submissions += comment.weight
-        if count.rows <= _ROWS_NAMED:
-            count.first_rows.append(comment.row)
-    return counts
-
-
-def _shares(found: Findings) -> dict[str, object]:
-    corrected = found.correction.shares if found.correction else None
-    return {
-        basis: {
-            "total": raw.total,
-            "raw": raw.shares,
-            "corrected": corrected and {k: v._asdict() for k, v in corrected[basis].items()},
-        }
-        for basis, raw in found.raw.items()
-    }
+    return environment

@@ -1,8 +1,11 @@
 """Choose comments to quote, and cut them around their evidence."""
 
+import heapq
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from spacy_stance.run.ledger import Wording
+from spacy_stance.run.shown_values import shown_values
 from spacy_stance.tables.table import shorten
 
 QUOTATIONS_PER_SIDE = 4
@@ -12,6 +15,8 @@ _WORDS_TO_GIVE_A_REASON = 12
 
 
 class Quotation(NamedTuple):
+    """A comment, cut to the part that a reader needs."""
+
     before: str
     evidence: str
     after: str
@@ -19,10 +24,11 @@ class Quotation(NamedTuple):
 
 
 def quote(wording: Wording) -> Quotation:
+    """The evidence with some words on either side, or else the opening."""
     text = wording.text
-    if not wording.score.evidence:
+    if not wording.answer.evidence:
         return Quotation(shorten(text, 2 * _CONTEXT), "", "", wording)
-    start, end = wording.score.evidence
+    start, end = wording.answer.evidence
     before = text[:start]
     if start > _CONTEXT:
         before = "…" + before[-_CONTEXT:].split(" ", 1)[-1]
@@ -30,18 +36,30 @@ def quote(wording: Wording) -> Quotation:
     return Quotation(before, evidence, shorten(text[end:], _CONTEXT), wording)
 
 
-def telling_quotations(wordings: list[Wording], side: str) -> list[Quotation]:
-    """Take a side's clearest comments that give a reason, each from another letter and value."""
-    ranked = sorted(
-        (wording for wording in wordings if wording.score.label == side),
-        key=lambda w: (w.text.count(" ") + 1 < _WORDS_TO_GIVE_A_REASON, -w.confidence),
-    )
-    by_letter: dict[int | str, Wording] = {}
-    for wording in ranked:
-        by_letter.setdefault(wording.campaign or wording.id, wording)
-    clearest = list(by_letter.values())[: 3 * QUOTATIONS_PER_SIDE]
+def telling_quotations(
+    wordings: Iterable[Wording], target: str, side: str
+) -> list[tuple[Quotation, list[str]]]:
+    """A side's clearest comments that give a reason, each from another letter and value."""
+    of_campaign: dict[int, Wording] = {}
+
+    def own_letters() -> Iterable[Wording]:
+        for wording in (wording for wording in wordings if wording.answer.label == side):
+            if wording.campaign is None:
+                yield wording
+            else:
+                best = of_campaign.get(wording.campaign, wording)
+                of_campaign[wording.campaign] = min(best, wording, key=_rank)
+        yield from of_campaign.values()
+
+    clearest = heapq.nsmallest(3 * QUOTATIONS_PER_SIDE, own_letters(), _rank)
+    values = {w.id: shown_values(w.text, target, w.answer) for w in clearest}
     by_value: dict[tuple[str, ...], Wording] = {}
     for wording in clearest:
-        by_value.setdefault(tuple(wording.score.values[:1]), wording)
+        by_value.setdefault(tuple(values[wording.id][:1]), wording)
     chosen = {wording.id: wording for wording in (*by_value.values(), *clearest)}
-    return [quote(wording) for wording in list(chosen.values())[:QUOTATIONS_PER_SIDE]]
+    return [(quote(w), values[w.id]) for w in list(chosen.values())[:QUOTATIONS_PER_SIDE]]
+
+
+def _rank(wording: Wording) -> tuple[bool, float, int]:
+    is_short = wording.text.count(" ") + 1 < _WORDS_TO_GIVE_A_REASON
+    return is_short, -wording.answer.confidence, wording.row

@@ -1,100 +1,207 @@
-"""A run folder: what `analyze` leaves for the other commands."""
+"""The owner of a run folder. Nothing else names, locks, reads or writes its files."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from spacy_stance.analysis.predictor import Score
+from filelock import FileLock, Timeout
+
 from spacy_stance.errors import InputError
-from spacy_stance.run.store import STORE_FILE, open_store
+from spacy_stance.run import labels_held, parts, results, saved_comments
+from spacy_stance.run.damage import REBUILD, reading
+from spacy_stance.run.labels_held import ADAPTATION_FILE, Learned
+from spacy_stance.run.ledger import Ledger, open_ledger
+from spacy_stance.run.manifest import Manifest, is_sharded, read_manifest, scores_key
+from spacy_stance.run.rows import Answer, Row, Score
+from spacy_stance.run.store import ScoreStore, open_store
 from spacy_stance.tables.cleaning import text_id
 from spacy_stance.tables.comments import Comment
 from spacy_stance.tables.status import SCORED
-from spacy_stance.tables.writing import replacing
+from spacy_stance.tables.writing import PARTIAL_SUFFIX, replacing, write_json
 
-FORMAT_VERSION = 1
-MANIFEST_FILE = "run.json"
-COMMENTS_FILE = "comments.jsonl"
-REPORT_FILE = "report.html"
-
-
-@dataclass
-class Run:
-    folder: Path
-    manifest: dict[str, Any]
-    comments: list[Comment]
-    scores: dict[str, Score]
-
-    def scored_by_target(self) -> dict[str, list[Comment]]:
-        by_target: dict[str, list[Comment]] = {t: [] for t in self.manifest["settings"]["targets"]}
-        for comment in self.comments:
-            for target in comment.targets if comment.status == SCORED else ():
-                by_target.setdefault(target, []).append(comment)
-        return {target: comments for target, comments in by_target.items() if comments}
+_MANIFEST, _COMMENTS, _STORE, _LOCK = "run.json", "comments.jsonl", "scores.sqlite", ".lock"
+_LABELS, _LEARNED, _SHARES = "labels.json", "learned.json", "shares.json"
+_RESULT_FORMATS = ("csv", "xlsx", "parquet")
 
 
-def load_run(folder: Path) -> Run:
-    manifest = read_manifest(folder)
-    if manifest is None:
-        raise InputError(f"{folder} is not a run folder. `spacy-stance analyze` makes one.")
-    if is_sharded(manifest):
-        raise InputError(f"{folder} was made with --ray, and holds only Parquet results.")
-    unfinished = InputError(
-        f"The run in {folder} is unfinished. Repeat its `analyze` command to carry on."
-    )
-    if not (
-        manifest["complete"] and all((folder / f).exists() for f in (STORE_FILE, COMMENTS_FILE))
-    ):
-        raise unfinished
-    with open_store(folder, manifest) as store:
-        run = Run(folder, manifest, list(read_saved_comments(folder)), store.read())
-    for target, comments in run.scored_by_target().items():
-        if any(text_id(comment.text, target) not in run.scores for comment in comments):
-            raise unfinished
-    return run
+class RunFolder:
+    """Each file is read when it is asked for, and replaced only by a whole successor."""
 
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.report_path, self.sheet_path = path / "report.html", path / "sample.csv"
+        self.parts_path = path / "results"
 
-def is_sharded(manifest: dict[str, Any]) -> bool:
-    return "part_rows" in manifest["settings"]
+    def claim(self, source: Path | None) -> None:
+        """Make the folder, unless a run there would harm its input or someone's other files."""
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"{self.path} is a file. -o takes the name of a folder.")
+        if source is not None:
+            folder, source = self.path.resolve(), source.resolve()
+            if folder.is_relative_to(source):
+                raise InputError("The run folder must lie outside the folder of comments.")
+            if source.parent == folder and (source.stem == "results" or source.name == _COMMENTS):
+                raise InputError(
+                    f"The run would overwrite its own input, {source.name}. Change -o."
+                )
+        names = {path.name for path in self.path.iterdir()} if self.path.exists() else set()
+        is_run = _MANIFEST in names or {_COMMENTS, _STORE} <= names or self._has_parts()
+        if not is_run and names - {_LOCK, _MANIFEST + PARTIAL_SUFFIX, ".DS_Store"}:
+            raise InputError(f"{self.path} holds other files. Name a new or empty folder with -o.")
+        self.path.mkdir(parents=True, exist_ok=True)
 
+    def _has_parts(self) -> bool:
+        return parts.part_file(self.parts_path, 1).exists()
 
-def read_manifest(folder: Path) -> dict[str, Any] | None:
-    path = folder / MANIFEST_FILE
-    if not path.is_file():
-        return None
-    try:
-        manifest = json.loads(path.read_text(encoding="utf-8"))
-        newer = manifest["format"] > FORMAT_VERSION
-        if not newer and not {"settings", "models", "input", "complete"} <= manifest.keys():
-            raise KeyError
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path} is damaged, or was not written by spacy-stance.") from error
-    if newer:
-        raise InputError(
-            f"{folder} is in run format {manifest['format']}, and this version reads up to "
-            f"{FORMAT_VERSION}. Upgrade spacy-stance."
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system frees the lock when its process dies, so a kill leaves none behind."""
+        lock = FileLock(self.path / _LOCK, timeout=0)
+        try:
+            lock.acquire()
+        except Timeout as error:
+            raise InputError(f"Another spacy-stance command is working in {self.path}.") from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def saved_manifest(self) -> Manifest | None:
+        """What run.json holds, finished or not; None in a new folder."""
+        return read_manifest(self.path / _MANIFEST)
+
+    @property
+    def manifest(self) -> Manifest:
+        """The settings, models and input of the finished run."""
+        manifest = self.saved_manifest()
+        if manifest is None:
+            raise InputError(f"{self.path} is not a run folder. `spacy-stance analyze` makes one.")
+        if not manifest["complete"]:
+            raise self._unfinished()
+        return manifest
+
+    def _unfinished(self) -> InputError:
+        return InputError(
+            f"The run in {self.path} is unfinished. Repeat its `analyze` command to carry on."
         )
-    return manifest
+
+    def save_manifest(self, manifest: Manifest) -> None:
+        """Write run.json."""
+        write_json(self.path / _MANIFEST, manifest)
+
+    def save_comments(self, comments: list[Comment], cells: Sequence[Sequence[str]]) -> None:
+        """Keep the input, so that the results can be written again without it."""
+        saved_comments.write_comments(self.path / _COMMENTS, comments, cells)
+
+    def comments(self, manifest: Manifest) -> Iterator[Comment]:
+        """The saved comments, scored or not."""
+        return (one for one, _ in saved_comments.read_comments(self.path / _COMMENTS, manifest))
+
+    def store(self, manifest: Manifest) -> AbstractContextManager[ScoreStore]:
+        """The scores of the manifest's models."""
+        return open_store(self.path / _STORE, scores_key(manifest))
+
+    def input_columns(self, manifest: Manifest) -> list[str]:
+        """The names of each row's cells."""
+        if is_sharded(manifest):
+            return parts.part_columns(self.parts_path)
+        if manifest["format"] == 1:
+            return next(saved_comments.cells_of_results(self.results_path(), manifest))
+        return manifest["input"]["columns"]
+
+    def rows(self, manifest: Manifest, *, with_cells: bool = True) -> Iterator[Row]:
+        """Every row in order, with the answers that stand today."""
+        if is_sharded(manifest):
+            yield from parts.read_parts(self.parts_path, manifest)
+            return
+        with self.store(manifest) as store:
+            scores = store.read()
+        learned = self.learned(manifest)
+        given = self.sample_labels() | learned.picked if learned else {}
+        probabilities = learned.probabilities if learned else {}
+        former_cells = None
+        if with_cells and manifest["format"] == 1:
+            former_cells = saved_comments.cells_of_results(self.results_path(), manifest)
+            next(former_cells)
+        for comment, cells in saved_comments.read_comments(self.path / _COMMENTS, manifest):
+            try:
+                answers = answers_for(comment, scores, probabilities, given)
+            except KeyError:
+                raise self._unfinished() from None
+            yield Row(comment, next(former_cells) if former_cells else cells, answers)
+
+    def ledger(self, manifest: Manifest) -> AbstractContextManager[Ledger]:
+        """The rows, ready to be counted."""
+        return open_ledger(self.rows(manifest, with_cells=False))
+
+    def sample_labels(self) -> dict[str, str]:
+        """People's labels on the random sample, by the ID of text and target."""
+        return labels_held.read_sample_labels(self.path / _LABELS)
+
+    def save_sample_labels(self, labels: dict[str, str]) -> None:
+        """Write labels.json."""
+        write_json(self.path / _LABELS, labels)
+
+    def learned(self, manifest: Manifest) -> Learned | None:
+        """What `learn` left. After a change of model or proposal, only its labels still hold."""
+        learned, key = labels_held.read_learned(self.path / _LEARNED), scores_key(manifest)
+        return Learned(key, learned.picked) if learned and learned.scores_key != key else learned
+
+    def save_learned(self, learned: Learned) -> None:
+        """Write learned.json."""
+        write_json(self.path / _LEARNED, asdict(learned))
+
+    def trained_on(self) -> dict[str, str]:
+        """The labels that the run's model was adapted on."""
+        return labels_held.read_trained_on(self.path)
+
+    def save_trained_on(self, labels: dict[str, str]) -> None:
+        """The run keeps its own copy, since the model's folder may move."""
+        if labels:
+            write_json(self.path / ADAPTATION_FILE, {"trained_on": labels})
+        else:
+            (self.path / ADAPTATION_FILE).unlink(missing_ok=True)
+
+    def results_path(self, kind: str = "csv") -> Path:
+        """Where the results of one format go."""
+        return self.path / f"results.{kind}"
+
+    def result_formats(self, asked: Iterable[str] = ()) -> list[str]:
+        """A format that was once asked for is written again, so that it never goes stale."""
+        wanted = {"csv", *asked}
+        return [k for k in _RESULT_FORMATS if k in wanted or self.results_path(k).exists()]
+
+    def save_results(self, manifest: Manifest, asked: Iterable[str] = ()) -> None:
+        """Write results.csv, and the other formats that are asked for or already there."""
+        columns = self.input_columns(manifest)
+        for kind in self.result_formats(asked):
+            results.write_results(self.results_path(kind), columns, self.rows(manifest))
+
+    def saved_shares(self) -> dict[str, Any] | None:
+        """shares.json, which a Ray job of format 1 did not write."""
+        path = self.path / _SHARES
+        with reading(path, REBUILD):
+            return dict(json.loads(path.read_text(encoding="utf-8"))) if path.exists() else None
+
+    def save_report(self, page: str, shares: Mapping[str, object]) -> None:
+        """Write report.html, and its figures as shares.json."""
+        write_json(self.path / _SHARES, shares)
+        with replacing(self.report_path) as partial:
+            partial.write_text(page, encoding="utf-8")
 
 
-def save_comments(folder: Path, comments: list[Comment]) -> None:
-    names = [field.name for field in fields(Comment)]
-    with replacing(folder / COMMENTS_FILE) as partial, partial.open("w", encoding="utf-8") as file:
-        for comment in comments:
-            file.write(json.dumps({name: getattr(comment, name) for name in names}) + "\n")
-
-
-def read_saved_comments(folder: Path) -> Iterator[Comment]:
-    path = folder / COMMENTS_FILE
-    if not path.exists():
-        return
-    try:
-        with path.open(encoding="utf-8") as file:
-            for line in file:
-                comment = Comment(**json.loads(line))
-                comment.targets, comment.groups = tuple(comment.targets), tuple(comment.groups)
-                yield comment
-    except (ValueError, TypeError) as error:
-        raise InputError(f"{path} is damaged. Delete it and run `analyze` again.") from error
+def answers_for(
+    comment: Comment,
+    scores: Mapping[str, Score],
+    learned: Mapping[str, Sequence[float]] | None = None,
+    given: Mapping[str, str] | None = None,
+) -> dict[str, Answer]:
+    """The answer toward each of a comment's targets; none if it was not scored."""
+    keys = {t: text_id(comment.text, t) for t in comment.targets if comment.status == SCORED}
+    return {
+        target: Answer.of(scores[key], (learned or {}).get(key), (given or {}).get(key))
+        for target, key in keys.items()
+    }

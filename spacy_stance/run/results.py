@@ -1,55 +1,72 @@
-"""results.csv, and the same table for Excel and Parquet."""
+"""The table of results: one line for each row of the input and each of its targets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from spacy_stance.run.folder import Run
+from spacy_stance.run.rows import Row
+from spacy_stance.run.shown_values import shown_values
 from spacy_stance.tables import writing
-from spacy_stance.tables.cleaning import text_id
-from spacy_stance.tables.comments import Comment
-from spacy_stance.tables.status import SCORED
-from spacy_stance.tables.table import Table, unused_name
+from spacy_stance.tables.table import unused_name
 
-_SCORE_COLUMNS = ("stance", "p_favor", "p_against", "p_neutral", "evidence", "values", "campaign")
-_ADDED_COLUMNS = ("target", "status", *_SCORE_COLUMNS, "status_detail")
-_PARQUET_TYPES = {"row": "int64", "campaign": "int64"} | dict.fromkeys(
+INPUT_SUFFIX = "_input"
+_ADDED_COLUMNS = (
+    *("target", "status", "stance", "p_favor", "p_against", "p_neutral", "evidence", "values"),
+    *("campaign", "status_detail", "model_stance", "stance_source", "evidence_file"),
+)
+# The columns that don't hold text.
+NUMBER_TYPES = {"row": "int64", "campaign": "int64"} | dict.fromkeys(
     ("p_favor", "p_against", "p_neutral"), "float64"
 )
 
 
-def write_results(run: Run, table: Table, *, xlsx: bool, parquet: bool) -> None:
-    columns = result_columns(table)
-    writing.write_csv(run.folder / "results.csv", columns, _rows(run, table))
-    if xlsx:
-        writing.write_xlsx(run.folder / "results.xlsx", columns, _rows(run, table))
-    if parquet:
-        write_parquet_results(run.folder / "results.parquet", run, table)
-
-
-def write_parquet_results(path: Path, run: Run, table: Table) -> None:
-    writing.write_parquet(path, result_columns(table), _rows(run, table), _PARQUET_TYPES)
-
-
-def result_columns(table: Table) -> list[str]:
+def result_columns(input_columns: Sequence[str]) -> list[str]:
+    """An input column whose name is one of ours gets a suffix."""
     reserved = {"row", *_ADDED_COLUMNS}
-    taken = reserved | {name.casefold() for name in table.columns}
+    taken = reserved | {name.casefold() for name in input_columns}
     own = [
-        unused_name(name, taken, "_input") if name.casefold() in reserved else name
-        for name in table.columns
+        unused_name(name, taken, INPUT_SUFFIX) if name.casefold() in reserved else name
+        for name in input_columns
     ]
     return ["row", *own, *_ADDED_COLUMNS]
 
 
-def _rows(run: Run, table: Table) -> Iterator[list[writing.Cell]]:
-    for comment, cells in zip(run.comments, table.rows, strict=True):
-        for target in comment.targets or ("",):
-            scores = _score_cells(run, comment, target)
-            yield [comment.row, *cells, target, comment.status, *scores, comment.detail]
+def result_lines(rows: Iterable[Row]) -> Iterator[list[writing.Cell]]:
+    """A row that was not scored has None where its answer would be."""
+    for row in rows:
+        for target in row.comment.targets or ("",):
+            added = _added_cells(row, target)
+            yield [row.comment.row, *row.cells, *map(added.get, _ADDED_COLUMNS)]
 
 
-def _score_cells(run: Run, comment: Comment, target: str) -> list[writing.Cell]:
-    if comment.status != SCORED:
-        return [None] * len(_SCORE_COLUMNS)
-    score = run.scores[text_id(comment.text, target)]
-    evidence = comment.text[slice(*score.evidence)] if score.evidence else ""
-    return [score.label, *score.probabilities, evidence, "; ".join(score.values), comment.campaign]
+def write_results(path: Path, input_columns: Sequence[str], rows: Iterable[Row]) -> None:
+    """The name's ending chooses CSV, XLSX or Parquet."""
+    columns, lines = result_columns(input_columns), result_lines(rows)
+    if path.suffix == ".parquet":
+        writing.write_parquet(path, columns, lines, NUMBER_TYPES)
+    else:
+        (writing.write_xlsx if path.suffix == ".xlsx" else writing.write_csv)(path, columns, lines)
+
+
+def _added_cells(row: Row, target: str) -> dict[str, writing.Cell]:
+    comment, answer = row.comment, row.answers.get(target)
+    cells: dict[str, writing.Cell] = {
+        "target": target,
+        "status": comment.status,
+        "status_detail": comment.detail,
+    }
+    if answer is None:
+        return cells
+    span = answer.evidence
+    favor, against, neutral = answer.score.probabilities
+    return cells | {
+        "stance": answer.label,
+        "p_favor": favor,
+        "p_against": against,
+        "p_neutral": neutral,
+        "evidence": comment.text[slice(*span)] if span else "",
+        "values": "; ".join(shown_values(comment.text, target, answer)),
+        "campaign": comment.campaign,
+        "model_stance": answer.score.label,
+        "stance_source": answer.source,
+        "evidence_file": comment.file_at(span[0]) if span else "",
+    }

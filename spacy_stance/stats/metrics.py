@@ -35,6 +35,16 @@ def macro_f1(matrix: Floats) -> float:
     return float(class_scores(matrix)[2].mean())
 
 
+def macro_f1_of_present(matrix: Floats) -> float:
+    """Averaged over the classes that have labels: a file with no neutrals can still score 1."""
+    return float(class_scores(matrix)[2][matrix.sum(axis=1) > 0].mean())
+
+
+def sides_f1(matrix: Floats) -> float:
+    """The mean F1 of the first two classes, favor and against. A neutral answer is a miss."""
+    return float(class_scores(matrix)[2][:2].mean())
+
+
 def matthews_correlation(matrix: Floats) -> float:
     total, gold, predicted = matrix.sum(), matrix.sum(axis=1), matrix.sum(axis=0)
     spread = np.sqrt((total**2 - gold @ gold) * (total**2 - predicted @ predicted))

@@ -5,16 +5,16 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from spacy_stance.analysis import predictor as scorer
+from spacy_stance.analysis import predictor
 from spacy_stance.cli.main import app
 
-FakeScorer = runpy.run_path(str(Path(__file__).with_name("fake_scorer.py")))["FakeScorer"]
+FakePredictor = runpy.run_path(str(Path(__file__).with_name("fake_predictor.py")))["FakePredictor"]
 
 
 @pytest.fixture
 def fake(monkeypatch):
-    model = FakeScorer()
-    monkeypatch.setattr(scorer, "load_scorer", lambda choice: model)
+    model = FakePredictor()
+    monkeypatch.setattr(predictor, "load_predictor", lambda choice: model)
     return model
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from spacy_stance.analysis.adapt import Adaptation, compare, split
 from spacy_stance.analysis.labelled import Labelled
-from spacy_stance.analysis.predictor import Score
 from spacy_stance.errors import InputError
+from spacy_stance.run.rows import Score
 
 
 def labelled(count):

@@ -5,6 +5,7 @@ import openpyxl
 import pytest
 
 from spacy_stance.analysis.evaluate import evaluate_file
+from spacy_stance.analysis.labelled import LabelSource
 from spacy_stance.analysis.predictor import ModelChoice
 from spacy_stance.tables.cleaning import text_id
 from spacy_stance.tables.comments import Source
@@ -137,7 +138,7 @@ def test_evaluate_matches_scores_worked_by_hand(fake, write, tmp_path):
     rows = [["I support it.", "Pro"]] * 3 + [["I oppose it.", "FOR"], ["I oppose it.", "oppose"]]
     rows += [["I dislike it.", "con"], ["I wonder.", "NONE"], ["I wonder.", ""], ["", "pro"]]
     write([["Tweet", "Stance"], *rows])
-    result = evaluate_file(Source(tmp_path / "in.csv", ("it",)), None, ModelChoice())
+    result = evaluate_file(LabelSource(Source(tmp_path / "in.csv", ("it",))), ModelChoice())
     assert result.confusion == [[3, 1, 0], [0, 1, 1], [0, 0, 1]]
     assert result.skipped == {"no label": 1, "empty": 1}
     assert [f1.estimate for f1 in result.f1.values()] == pytest.approx([6 / 7, 1 / 2, 2 / 3])

@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -14,7 +15,7 @@ MARKUP = "<script>document.title='ran'</script><svg onload=\"document.title='ran
 def browser():
     names = ("chromium", "chromium-browser", "google-chrome")
     if not (path := next(filter(None, map(shutil.which, names)), None)):
-        pytest.skip("needs Chromium on PATH")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium on PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
@@ -73,15 +74,32 @@ def test_users_text_stays_text(cli, fake, write, open_report):
     assert MARKUP in page.inner_text("h2")
 
 
-def test_values_are_counted_by_side_and_marked_when_shared(analyze, write, open_report):
-    texts = ["I support it for the air.", "I support it for jobs.", "I oppose it for jobs."]
-    write([["comment"], *([text] for text in texts)])
+def test_values_are_explained_and_compared_between_the_sides(analyze, write, open_report):
+    def letters(verb, reason, count):
+        return [[f"I {verb} it for {reason}, as item {i} shows."] for i in range(count)]
+
+    favor = letters("support", "the air", 20) + letters("support", "jobs", 10)
+    against = letters("oppose", "jobs", 9) + letters("oppose", "money", 21)
+    write([["comment"], *favor, *against, *letters("support", "children", 1)])
     analyze()
     rows = open_report().locator(".values tbody tr").all_inner_texts()
     assert [" ".join(row.split()) for row in rows] == [
-        "Security: personal 50% 100% shared",
-        "Universalism: nature 50% 0%",
+        "Universalism: nature protecting nature and the environment 65% 0% more in favor",
+        "Security: personal people's own health, safety and living costs 32% 30% shared",
+        "Benevolence: caring looking after family and neighbours 3% 0%",
     ]
+
+
+def test_a_share_that_moves_with_the_wording_is_not_the_lead(cli, fake, write, survey, open_report):
+    write(survey(40))
+    fake.reword = lambda job: job.text.replace("support", "oppose")
+    cli("analyze", "in.csv", "--proposal", MARKUP, "-o", "run")
+    page = open_report()
+    first = page.locator("section.target p").first.inner_text()
+    assert first.startswith("These shares depend on the wording")
+    assert page.inner_text(".lead").startswith("Not checked yet")
+    assert MARKUP in page.inner_text(".proposal")
+    assert page.locator("script, svg").count() == 0
 
 
 def test_small_groups_are_merged_and_none_is_lost(analyze, write, open_report):

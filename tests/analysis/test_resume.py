@@ -1,4 +1,5 @@
 import errno
+import hashlib
 import json
 import os
 import random
@@ -10,8 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from spacy_stance.analysis.guard import locked
+from spacy_stance import open_run
 from spacy_stance.analysis.predictor import TEXTS_PER_STEP, ModelChoice, load_pipeline
+from spacy_stance.run.manifest import FORMAT_VERSION
 
 
 def outputs(folder):
@@ -23,7 +25,7 @@ def test_a_killed_run_ends_as_an_unbroken_one(analyze, cli, fake, write, survey)
     write(survey(200))
     analyze(output="unbroken")
     last = random.Random(0).randrange(TEXTS_PER_STEP + 1, 200)
-    script = Path(__file__).with_name("fake_scorer.py")
+    script = Path(__file__).with_name("fake_predictor.py")
     arguments = ["analyze", "in.csv", "--target", "the toll", "-o", "run"]
     killed = subprocess.run([sys.executable, script, str(last), *arguments], capture_output=True)
     assert killed.returncode == -signal.SIGKILL
@@ -124,24 +126,56 @@ def test_other_files_and_the_input_are_never_overwritten(analyze, write, survey)
 def test_two_commands_do_not_share_a_folder(analyze, write, survey):
     write(survey(2))
     analyze()
-    with locked(Path("run")):
+    with open_run("run").locked():
         assert "Another spacy-stance command" in analyze(fails=True)
 
 
 def test_a_newer_format_is_refused(analyze, cli, write, survey):
     write(survey(2))
     analyze()
-    Path("run/run.json").write_text(json.dumps({"format": 2}))
+    Path("run/run.json").write_text(json.dumps({"format": FORMAT_VERSION + 1}))
     assert "Upgrade" in analyze("--overwrite", fails=True)
     assert "Upgrade" in cli("sample", "run", fails=True)
 
 
-@pytest.mark.parametrize("name", ["run.json", "comments.jsonl", "scores.sqlite"])
-def test_a_damaged_file_is_named(analyze, cli, write, survey, name):
-    write(survey(2))
+DAMAGE = {
+    "overwritten": lambda content: b"not what it was" * 20,
+    "cut in a line": lambda content: content[: len(content) // 2 + 3],
+    "cut at a line": lambda content: b"".join(content.splitlines(keepends=True)[:5]),
+    "another shape": lambda content: b"[1, 2]",
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("name", ["run.json", "comments.jsonl", "scores.sqlite", "labels.json"])
+def test_a_damaged_file_is_named_and_its_remedy_keeps_labels_and_scores(
+    analyze, cli, fake, write, survey, label_sheet, name, damage
+):
+    write(survey(40))
     analyze()
-    Path("run", name).write_text("not what it was" * 20)
-    assert f"{name} is damaged" in cli("sample", "run", fails=True)
+    cli("sample", "run")
+    label_sheet()
+    cli("estimate", "run")
+    whole, path = outputs("run"), Path("run", name)
+    path.write_bytes(DAMAGE[damage](path.read_bytes()))
+    message = cli("estimate", "run", fails=True)
+    assert f"{name} is damaged" in message
+    if "Delete it" in message:
+        path.unlink()
+    fake.seen.clear()
+    cli("estimate", "run") if name == "labels.json" else analyze()
+    assert len(fake.seen) == (40 if name == "scores.sqlite" else 0)
+    assert outputs("run") == whole
+
+
+def test_a_run_records_its_arithmetic_and_the_checksum_of_its_weights(cli, write, tiny_pipeline):
+    write([["comment"], ["I warmly welcome ferries."]])
+    model = ["--model", tiny_pipeline, "--precision", "float32"]
+    cli("analyze", "in.csv", "--proposal", "More ferries.", *model, "-o", "run")
+    recorded = open_run("run").manifest["models"]["stance"]
+    weights = (tiny_pipeline / "stance/weights.safetensors").read_bytes()
+    assert recorded["weights_sha256"] == hashlib.sha256(weights).hexdigest()
+    assert recorded["precision"] == "float32"
 
 
 def test_another_precision_is_never_mixed_into_a_run(analyze, write, survey, fake, monkeypatch):

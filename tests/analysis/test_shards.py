@@ -1,8 +1,8 @@
+import csv
 import ipaddress
 import json
 import threading
 import time
-from collections import Counter
 from contextlib import suppress
 
 import psutil
@@ -10,12 +10,12 @@ import pyarrow
 import pytest
 from pyarrow import parquet
 
+from spacy_stance import Run, analyze, open_run
 from spacy_stance.analysis.predictor import ModelChoice
-from spacy_stance.analysis.scoring import analyze
 from spacy_stance.analysis.shards import job
 from spacy_stance.errors import InputError
-from spacy_stance.run.folder import load_run
-from spacy_stance.tables.comments import Source, read_comments
+from spacy_stance.report.page import write_report
+from spacy_stance.tables.comments import Source
 
 # Ray leaves log files and child processes to the garbage collector.
 pytestmark = pytest.mark.filterwarnings(
@@ -68,9 +68,10 @@ def test_a_local_ray_run_equals_one_process_though_a_worker_is_killed(
     choice, out, seen = ModelChoice(folder=tiny_pipeline), tmp_path / "out", {}
     killer = threading.Thread(target=kill_a_worker, args=(out / "results", seen), daemon=True)
     killer.start()
-    counts = job.analyze_shards(Source(shards, TARGETS), out, choice, actors=1, part_rows=50)
+    source = Source(shards, TARGETS)
+    job.analyze_shards(Run(out), source, choice, write_report, actors=1, part_rows=50)
     killer.join()
-    assert counts == {"scored": 882, "empty": 18}
+    assert open_run(out).manifest["statuses"] == {"scored": 882, "empty": 18}
     assert 0 < seen["parts_at_kill"] < len(list((out / "results").iterdir())) == 19
     addresses = [ipaddress.ip_address(peer.removeprefix("::ffff:")) for peer in seen["peers"]]
     assert addresses
@@ -78,12 +79,8 @@ def test_a_local_ray_run_equals_one_process_though_a_worker_is_killed(
     assert not any("dashboard.py" in command for command in seen["commands"])
 
     write_lines(tmp_path / "all.jsonl", POSTS)
-    analyze(
-        read_comments(Source(tmp_path / "all.jsonl", TARGETS)),
-        tmp_path / "one",
-        choice,
-        parquet=True,
-    )
+    asked = {"targets": TARGETS, "model": tiny_pipeline}
+    analyze(tmp_path / "all.jsonl", **asked, output=tmp_path / "one", parquet=True)
     sharded, single = (
         parquet.read_table(p) for p in (out / "results", tmp_path / "one/results.parquet")
     )
@@ -92,34 +89,44 @@ def test_a_local_ray_run_equals_one_process_though_a_worker_is_killed(
         assert ours == pytest.approx({**theirs, "campaign": None}, abs=2e-4)
 
     with pytest.raises(InputError, match="made with --ray"):
-        load_run(out)
+        analyze(tmp_path / "all.jsonl", **asked, output=out, overwrite=True)
     with pytest.raises(InputError, match="made with --ray"):
-        analyze(read_comments(Source(tmp_path / "all.jsonl", TARGETS)), out, choice, overwrite=True)
+        open_run(out).learn([{"text": POSTS[1]["text"], "label": "against"}])
+    _check_that_it_can_be_estimated(open_run(out))
     write_lines(shards / "a.jsonl", POSTS[:329])
     with pytest.raises(InputError, match="made from other shards"):
-        job.analyze_shards(Source(shards, TARGETS), out, choice, part_rows=50)
+        job.analyze_shards(Run(out), source, choice, write_report, part_rows=50)
 
 
-def test_a_damaged_shard_is_named(shards, tiny_pipeline, tmp_path):
-    (shards / "d.jsonl").write_text("{oops\n")
-    with pytest.raises(InputError, match="^d.jsonl, line 1: not JSON Lines"):
-        job.analyze_shards(
-            Source(shards, TARGETS), tmp_path / "out", ModelChoice(folder=tiny_pipeline)
-        )
+def _check_that_it_can_be_estimated(run):
+    with run.sample(100).open(encoding="utf-8-sig", newline="") as file:
+        sheet = list(csv.DictReader(file))
+    labels = [{**row, "label": "pro" if "welcome" in row["text"] else "con"} for row in sheet]
+    assert [correction.sample_size for correction in run.estimate(labels).values()] == [100, 100]
+    shares = run.shares()["ferries"]["submissions"]
+    assert shares["total"] == 882
+    assert shares["corrected"]["favor"]["estimate"] == pytest.approx(1 / 3, abs=0.12)
+    assert "Corrected shares" in run.report_path.read_text(encoding="utf-8")
 
 
 def test_a_file_of_another_kind_is_refused_before_ray_starts(shards, tmp_path):
     (shards / "notes.csv").touch()
     with pytest.raises(InputError, match="notes.csv is neither"):
-        job.analyze_shards(Source(shards, TARGETS), tmp_path / "out", ModelChoice())
+        analyze(shards, targets=TARGETS, output=tmp_path / "out", ray="local")
+
+
+def test_a_damaged_shard_is_named(shards, tiny_pipeline, tmp_path):
+    (shards / "d.jsonl").write_text("{oops\n")
+    with pytest.raises(InputError, match="^d.jsonl, line 1: not JSON Lines"):
+        analyze(shards, targets=TARGETS, output=tmp_path / "out", model=tiny_pipeline, ray="local")
 
 
 @pytest.mark.parametrize(("words", "address"), [(["--ray"], "local"), (["--ray", "auto"], "auto")])
 def test_the_address_may_be_left_out(cli, words, address, shards, monkeypatch):
-    asked = []
-    monkeypatch.setattr(
-        job, "analyze_shards", lambda *_, **k: asked.append(k["address"]) or Counter(scored=1)
-    )
-    cli("analyze", str(shards), *words, "--target", "tolls", "-o", "out")
-    cli("analyze", str(shards), "--target", "tolls", "-o", "out", *words)
-    assert asked == [address, address]
+    def stop(*_, **options):
+        raise InputError(f"asked for {options['address']}")
+
+    monkeypatch.setattr(job, "analyze_shards", stop)
+    rest = ["--target", "tolls", "-o", "out"]
+    for arguments in ([*words, *rest], [*rest, *words]):
+        assert f"asked for {address}" in cli("analyze", shards, *arguments, fails=True)

@@ -2,7 +2,6 @@
 
 import pickle
 import shutil
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
@@ -10,16 +9,15 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from spacy_stance import __version__
-from spacy_stance.analysis import guard
-from spacy_stance.analysis import predictor as scorer
+from spacy_stance.analysis import guard, predictor
 from spacy_stance.analysis.predictor import ModelChoice, Progress, no_progress
-from spacy_stance.analysis.scoring import run_settings
+from spacy_stance.analysis.scoring import Reporter, finish, new_manifest
 from spacy_stance.analysis.shards import cluster, parts
 from spacy_stance.errors import InputError, ModelError
-from spacy_stance.run.folder import FORMAT_VERSION, MANIFEST_FILE, read_manifest
-from spacy_stance.tables.comments import Intake, Source, comments_from_table
-from spacy_stance.tables.writing import write_json
+from spacy_stance.run.folder import RunFolder
+from spacy_stance.run.manifest import Manifest
+from spacy_stance.run.parts import part_file
+from spacy_stance.tables.comments import Source, comments_from_table
 
 PART_ROWS = 2000
 _CPUS_PER_ACTOR = 2
@@ -27,24 +25,26 @@ Batch = dict[str, Any]
 
 
 def analyze_shards(
+    run: RunFolder,
     source: Source,
-    folder: Path,
     choice: ModelChoice,
+    report: Reporter,
     *,
     address: str = cluster.LOCAL,
     actors: int | None = None,
     overwrite: bool = False,
     part_rows: int = PART_ROWS,
     progress: Progress = no_progress,
-) -> Counter[str]:
-    """Returns the number of rows with each status. Finished parts are not scored again."""
+) -> None:
+    """Score the shards into Parquet parts. Finished parts are not scored again."""
     source.require_target()
+    if source.path is None:
+        raise InputError("Ray reads a folder of shards, not data in memory.")
     paths = parts.list_shards(source.path)
-    guard.check_location(folder, source.path)
-    folder.mkdir(parents=True, exist_ok=True)
-    results = folder.resolve() / "results"
+    run.claim(source.path)
+    results = run.parts_path.resolve()
     choice = replace(choice, folder=choice.folder and choice.folder.resolve())
-    with guard.locked(folder), cluster.connected(address) as ray:
+    with run.locked(), cluster.connected(address) as ray:
         try:
             survey = ray.remote(parts.survey)
             shards = [
@@ -55,8 +55,12 @@ def analyze_shards(
             columns = list(dict.fromkeys(name for shard in shards for name in shard.columns))
             opening = next(parts.cut(shards[0], 1, columns, PART_ROWS, source.encoding))
             intake = comments_from_table(source, opening.table)
-            manifest = _manifest(intake, choice, shards, part_rows)
-            _claim(folder, results, manifest, overwrite)
+            described = {"rows": sum(s.rows for s in shards), "sha256": [s.sha256 for s in shards]}
+            manifest = new_manifest(intake, choice, described)
+            manifest["settings"]["part_rows"] = part_rows
+            # Loading once here also downloads the base models before the actors need them.
+            manifest["models"] = predictor.load_predictor(choice).fingerprints
+            _take_over(run, manifest, overwrite)
 
             starts = list(accumulate((shard.rows for shard in shards), initial=1))
             plan = _Plan(
@@ -74,9 +78,7 @@ def analyze_shards(
             while cause is not None and not isinstance(cause, InputError | ModelError | OSError):
                 cause = cause.__cause__
             raise (cause or error) from None
-        counts = parts.count_statuses(plan.files())
-        write_json(folder / MANIFEST_FILE, {**manifest, "complete": True})
-    return counts
+        finish(run, manifest, predictor.load_predictor(choice), report)
 
 
 class _Plan:
@@ -95,7 +97,7 @@ class _Plan:
 
     def files(self, *starts: int) -> list[Path]:
         return [
-            parts.part_file(self.results, row)
+            part_file(self.results, row)
             for start in starts or self.shards
             for row in range(start, start + self.shards[start].rows, self.size)
         ]
@@ -119,12 +121,13 @@ class _Actor:
             torch.set_num_threads(threads)
         else:
             spacy.require_gpu()
-        self.source, self.results, self.model = source, results, scorer.load_scorer(choice)
+        self.source, self.results = source, results
+        self.model = predictor.load_predictor(choice)
 
     def __call__(self, batch: Batch) -> Batch:
         scored = []
         for part in map(pickle.loads, batch["part"]):
-            if not parts.part_file(self.results, part.first_row).exists():
+            if not part_file(self.results, part.first_row).exists():
                 parts.score_part(part, self.source, self.model, self.results)
             scored.append(len(part.table.rows))
         return {"rows": scored}
@@ -173,28 +176,19 @@ def _score(
         progress(done, total)
 
 
-def _manifest(
-    intake: Intake, choice: ModelChoice, shards: list[parts.Shard], part_rows: int
-) -> dict[str, Any]:
-    return {
-        "format": FORMAT_VERSION,
-        "version": __version__,
-        "complete": False,
-        "settings": {**run_settings(intake, choice), "part_rows": part_rows},
-        # Loading once here also downloads the base models before the actors need them.
-        "models": scorer.load_scorer(choice).fingerprints,
-        "input": {"rows": sum(s.rows for s in shards), "sha256": [s.sha256 for s in shards]},
-    }
-
-
-def _claim(folder: Path, results: Path, manifest: dict[str, Any], overwrite: bool) -> None:
-    if before := read_manifest(folder):
-        guard.check_same_kind(folder, before, manifest)
-        if overwrite:
-            shutil.rmtree(results, ignore_errors=True)
-        else:
-            guard.check_same(folder, before["settings"], manifest["settings"])
-            guard.check_same_models(folder, before["models"], manifest["models"])
-            guard.check_same_input(folder, before["input"], manifest["input"])
-    write_json(folder / MANIFEST_FILE, manifest)
-    results.mkdir(exist_ok=True)
+def _take_over(run: RunFolder, manifest: Manifest, overwrite: bool) -> None:
+    if before := run.saved_manifest():
+        guard.check_same_kind(run, before, manifest)
+        if not overwrite:
+            guard.check_same_settings(run, before, manifest)
+            guard.check_same_models(run, before, manifest)
+            guard.check_same_input(run, before, manifest)
+    elif run.parts_path.exists() and not overwrite:
+        raise InputError(
+            f"{run.path} has lost its run.json, so nothing says how its parts were made. Restore "
+            "that file, or add --overwrite to score again."
+        )
+    if overwrite:
+        shutil.rmtree(run.parts_path, ignore_errors=True)
+    run.save_manifest(manifest)
+    run.parts_path.mkdir(exist_ok=True)

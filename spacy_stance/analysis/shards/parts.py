@@ -1,15 +1,16 @@
 """The work on one shard and on one part of it. Nothing here knows of Ray."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from spacy_stance.analysis.predictor import Scorer, in_steps, no_progress, scores_by_id
+from spacy_stance.analysis.predictor import Predictor, in_steps, no_progress, scores_by_id
 from spacy_stance.analysis.scoring import pending_jobs
 from spacy_stance.errors import InputError
-from spacy_stance.run.folder import Run
-from spacy_stance.run.results import write_parquet_results
+from spacy_stance.run.folder import answers_for
+from spacy_stance.run.parts import part_file
+from spacy_stance.run.results import write_results
+from spacy_stance.run.rows import Row
 from spacy_stance.tables.comments import Source, comments_from_table
 from spacy_stance.tables.reading import checksum, read_table
 from spacy_stance.tables.table import Table
@@ -19,6 +20,8 @@ _SUFFIXES = {".parquet", ".jsonl", ".ndjson"}
 
 @dataclass(frozen=True)
 class Shard:
+    """One input file."""
+
     path: Path
     rows: int
     columns: list[str]
@@ -27,6 +30,8 @@ class Shard:
 
 @dataclass(frozen=True)
 class Part:
+    """The rows that are scored and written together."""
+
     # Rows count from 1, through all shards in the order of their names.
     first_row: int
     table: Table
@@ -51,13 +56,9 @@ def list_shards(path: Path) -> list[Path]:
 
 
 def survey(path: Path, encoding: str | None) -> Shard:
+    """Read a shard once, to learn its size and columns."""
     table = read_table(path, encoding=encoding, allow_empty=True)
     return Shard(path, len(table.rows), table.columns, checksum(path))
-
-
-def part_file(folder: Path, first_row: int) -> Path:
-    """A part that is scored twice, after a worker died, replaces itself: no row is doubled."""
-    return folder / f"part-{first_row:012d}.parquet"
 
 
 def cut(
@@ -76,21 +77,14 @@ def cut(
         yield Part(first_row + start, Table(columns, rows))
 
 
-def score_part(part: Part, source: Source, model: Scorer, folder: Path) -> None:
-    comments = comments_from_table(source, part.table, part.first_row).comments
+def score_part(part: Part, source: Source, model: Predictor, folder: Path) -> None:
+    """Write the part's results into `folder`."""
+    intake = comments_from_table(source, part.table, part.first_row)
     scores = {}
-    for jobs in in_steps(pending_jobs(comments), no_progress):
+    for jobs in in_steps(pending_jobs(intake), no_progress):
         scores.update(scores_by_id(model, jobs))
-    run = Run(folder, {}, comments, scores)
-    write_parquet_results(part_file(folder, part.first_row), run, part.table)
-
-
-def count_statuses(files: list[Path]) -> Counter[str]:
-    """Read from the parts as written; a row counts once, whatever its number of targets."""
-    from pyarrow import parquet
-
-    counts: Counter[str] = Counter()
-    for file in files:
-        columns = parquet.read_table(file, columns=["row", "status"]).to_pydict()
-        counts.update(dict(zip(columns["row"], columns["status"], strict=True)).values())
-    return counts
+    rows = (
+        Row(comment, cells, answers_for(comment, scores))
+        for comment, cells in zip(intake.comments, part.table.rows, strict=True)
+    )
+    write_results(part_file(folder, part.first_row), part.table.columns, rows)

@@ -6,7 +6,7 @@ import signal
 import sys
 import zlib
 
-from spacy_stance.analysis.predictor import Score
+from spacy_stance.run.rows import Score
 
 KEYWORDS = {
     "against": r"against|oppos|reject|scrap|withdraw|unfair|object",
@@ -19,10 +19,12 @@ VALUES = {
 }
 
 
-class FakeScorer:
+class FakePredictor:
     def __init__(self):
         self.fingerprints = {"stance": {"sha256": "one"}, "values": {"sha256": "two"}}
-        self.seen = []
+        self.seen, self.probed = [], []
+        # What the fake reads when it is asked in another wording.
+        self.reword = lambda job: job.text
         self.on_text = lambda count: None
 
     def score(self, jobs):
@@ -32,6 +34,10 @@ class FakeScorer:
             self.seen.append(job.text)
             self.on_text(len(self.seen))
         return [[self._score(job.text, jitter) for _ in job.targets] for job in jobs]
+
+    def score_stance(self, jobs):
+        self.probed += jobs
+        return [[self._score(self.reword(job), 0) for _ in job.targets] for job in jobs]
 
     def _score(self, text, jitter):
         values = [name for word, name in VALUES.items() if re.search(rf"\b{word}", text)]
@@ -44,11 +50,11 @@ class FakeScorer:
 
 
 if __name__ == "__main__":
-    from spacy_stance.analysis import predictor as scorer
+    from spacy_stance.analysis import predictor
     from spacy_stance.cli.main import app
 
     last_text = int(sys.argv.pop(1))
-    fake = FakeScorer()
+    fake = FakePredictor()
     fake.on_text = lambda count: count == last_text and os.kill(os.getpid(), signal.SIGKILL)
-    scorer.load_scorer = lambda choice: fake
+    predictor.load_predictor = lambda choice: fake
     app()

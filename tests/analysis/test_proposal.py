@@ -1,0 +1,77 @@
+from pathlib import Path
+
+import pytest
+
+from spacy_stance import open_run
+
+PROPOSAL = "The city would charge a toll on the bridge."
+
+
+@pytest.fixture
+def asked(fake, monkeypatch, write, survey):
+    """The jobs that the model gets."""
+    write(survey(40))
+    score, jobs = fake.score, []
+    monkeypatch.setattr(fake, "score", lambda step: jobs.extend(step) or score(step))
+    return jobs
+
+
+def test_alone_it_is_the_target_and_beside_targets_their_context(cli, asked, read):
+    cli("analyze", "in.csv", "--proposal", PROPOSAL, "-o", "run")
+    assert {row["target"] for row in read()} == {"the proposal"}
+    cli("analyze", "in.csv", "--proposal", PROPOSAL, "--target", "buses", "-o", "other")
+    assert {(*job.targets, job.proposal) for job in asked} == {
+        ("the proposal", PROPOSAL),
+        ("buses", PROPOSAL),
+    }
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_it_may_come_from_a_file(cli, asked, encoding):
+    Path("plan.txt").write_text(PROPOSAL.replace(" a ", " a\r\n") + "\n", encoding=encoding)
+    cli("analyze", "in.csv", "--proposal", "@plan.txt", "-o", "run")
+    assert open_run("run").manifest["settings"]["proposal"] == PROPOSAL
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ("x" * 1001, "limit is 1,000"),
+        (" ", "blank"),
+        ("@absent", "write @@"),
+        ("@" + "x" * 300, "@@"),
+    ],
+)
+def test_a_bad_one_is_refused_before_anything_is_written(cli, asked, given, message):
+    assert message in cli("analyze", "in.csv", "--proposal", given, "-o", "run", fails=True)
+    assert not Path("run").exists()
+
+
+def test_scores_under_another_proposal_are_never_reused(cli, asked):
+    cli("analyze", "in.csv", "--proposal", PROPOSAL, "-o", "run")
+    other = ["analyze", "in.csv", "--proposal", "@@CityHall would end the toll.", "-o", "run"]
+    assert "proposal was" in cli(*other, fails=True)
+    cli(*other, "--overwrite")
+    assert [job.proposal for job in asked[40:]] == ["@CityHall would end the toll."] * 40
+
+
+def test_a_sheet_in_its_run_is_scored_under_that_runs_proposal(cli, asked, fake, label_sheet):
+    cli("analyze", "in.csv", "--proposal", PROPOSAL, "-o", "run")
+    cli("sample", "run")
+    label_sheet()
+    fake.probed.clear()
+    cli("evaluate", "run/sample.csv")
+    assert {job.proposal for job in fake.probed} == {PROPOSAL}
+
+
+@pytest.mark.parametrize(("flipped", "warned"), [(4, False), (5, True)])
+def test_the_wording_check_warns_above_ten_points(analyze, asked, fake, flipped, warned):
+    texts = [f"I support the toll on road {4 * i}." for i in range(flipped)]
+    fake.reword = lambda job: "I oppose it." if job.text in texts and job.proposal else job.text
+    printed = analyze()
+    assert ("depend on the wording" in printed) is warned
+    assert ("went from 50% to 38%" in printed) is warned
+    assert ("at most 10 points" in printed) is not warned
+    fake.probed.clear()
+    analyze()
+    assert not fake.probed

@@ -1,0 +1,55 @@
+"""A run folder that 3e48b3b wrote, with the keyword classifier of these tests as its model."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from spacy_stance import open_run
+
+RELEASED = Path(__file__).parents[1] / "fixtures" / "3e48b3b"
+
+
+@pytest.fixture(autouse=True)
+def released(cli):
+    shutil.copytree(RELEASED / "run", "run")
+    shutil.copy(RELEASED / "run-input.csv", "in.csv")
+
+
+def figures(folder):
+    """Every number of shares.json, and every row of the report's tables of shares."""
+    numbers = []
+    shares = (folder / "shares.json").read_text(encoding="utf-8")
+    json.loads(shares, parse_float=lambda text: numbers.append(round(float(text), 9)))
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    return numbers, re.findall(r'<table class="shares.*?</table>', page, re.DOTALL)
+
+
+def test_it_gives_the_figures_and_the_sample_that_it_gave(cli, read):
+    cli("estimate", "run")
+    assert figures(Path("run")) == figures(RELEASED / "run")
+    cli("sample", "run", "-n", 40, "-o", "again.csv")
+    assert read("again.csv") == read("run/sample.csv")
+
+
+def test_it_opens_whole_and_can_learn(cli, read):
+    before = read()
+    frame = open_run("run").to_pandas()
+    assert frame["comment"][0] == "=I support the toll on road 0 for jobs."
+    assert frame["stance"].fillna("").tolist() == [row["stance"] for row in before]
+    for _ in range(2):
+        assert "Learning helped" in cli("learn", "run")
+    kept = ("row", "id", "Status_input", "ward", "comment", "status", "p_favor", "campaign")
+    assert [[row[k] for k in kept] for row in read()] == [[row[k] for k in kept] for row in before]
+
+
+def test_it_carries_on_without_scoring_again(analyze, fake, read):
+    before = read()
+    analyze("--by", "ward")
+    assert not fake.seen
+    # Which values are shown has changed since; all else is as it was.
+    for old, new in zip(before, read(), strict=True):
+        assert {**old, "values": ""}.items() <= {**new, "values": ""}.items()
+    assert figures(Path("run")) == figures(RELEASED / "run")
