@@ -8,6 +8,7 @@ MAX_PROPOSAL_CHARACTERS = 1000
 
 
 def check_text(text: str) -> None:
+    """Refuse a text that is too long to score."""
     if len(text) > MAX_TEXT_CHARACTERS:
         raise InputError(
             f"The text has {len(text):,} characters; the limit is {MAX_TEXT_CHARACTERS:,}. "
@@ -16,6 +17,7 @@ def check_text(text: str) -> None:
 
 
 def check_target(target: object, what: str = "target") -> None:
+    """Refuse all but a short, non-blank string. The error calls it `what`."""
     if not isinstance(target, str):
         raise InputError(f"A {what} must be a string, not {type(target).__name__}: {target!r:.60}.")
     if not target.strip():

@@ -17,5 +17,6 @@ PRECISIONS: tuple[str, ...] = get_args(Precision)
 
 
 def check_precision(name: str) -> None:
+    """Refuse a name that is not in `PRECISIONS`."""
     if name not in PRECISIONS:
         raise InputError(f"There is no precision {name!r}. Choose from: {', '.join(PRECISIONS)}.")

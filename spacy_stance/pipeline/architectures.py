@@ -8,7 +8,7 @@ from spacy.util import registry
 from thinc.api import Model
 
 from spacy_stance.errors import InputError
-from spacy_stance.models.runtime.hub import loading
+from spacy_stance.models.runtime.hub import reading_base
 from spacy_stance.models.stance.settings import ClassifierSettings, StanceSettings
 from spacy_stance.models.values.settings import ValuesSettings
 from spacy_stance.pipeline.shim import NetworkShim
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from spacy_stance.models.runtime.network import Network
 
 
-@registry.architectures("spacy-stance.BartStance.v1")
+@registry.architectures(StanceSettings.architecture)
 def bart_stance(
     base: str | None = None,
     revision: str | None = None,
@@ -37,10 +37,11 @@ def bart_stance(
     passage_tokens: int = StanceSettings.passage_tokens,
     ignore_case: bool = False,
 ) -> Model:
-    return _model("stance", StanceSettings, _build_stance, locals())
+    """BART that fills in a stance template. `StanceSettings` explains the arguments."""
+    return network_model(StanceSettings, _build_stance, locals())
 
 
-@registry.architectures("spacy-stance.StanceClassifier.v1")
+@registry.architectures(ClassifierSettings.architecture)
 def stance_classifier(
     base: str,
     revision: str | None = None,
@@ -48,11 +49,13 @@ def stance_classifier(
     first_adapted_layer: int = 0,
     window_tokens: int = ClassifierSettings.window_tokens,
     passage_tokens: int = ClassifierSettings.passage_tokens,
+    ignore_case: bool = False,
 ) -> Model:
-    return _model("stance", ClassifierSettings, _build_classifier, locals())
+    """Any encoder with a three-way classifier. See `ClassifierSettings`."""
+    return network_model(ClassifierSettings, _build_classifier, locals())
 
 
-@registry.architectures("spacy-stance.ValueHeads.v1")
+@registry.architectures(ValuesSettings.architecture)
 def value_heads(
     base: str | None = None,
     revision: str | None = None,
@@ -61,18 +64,25 @@ def value_heads(
     voters: list[dict[str, str]] | None = None,
     connecting_phrases: dict[str, list[str]] | None = None,
     window_tokens: int = ValuesSettings.window_tokens,
+    ignore_case: bool = False,
 ) -> Model:
-    return _model("values", ValuesSettings, _build_values, locals())
+    """Any encoder with voting heads for each value. See `ValuesSettings`."""
+    return network_model(ValuesSettings, _build_values, locals())
 
 
-def _model(kind: str, settings_class: type, build: Callable, arguments: dict[str, Any]) -> Model:
+def network_model(settings_class: Any, build: Callable, arguments: dict[str, Any]) -> Model:
+    """What a registered architecture returns. Its `arguments` are the settings' fields.
+
+    `build(settings, fitted, folder)` makes the network over the base model in `folder`.
+    """
+    kind = settings_class.kind
     settings = settings_class(**{k: v for k, v in arguments.items() if v is not None})
     if settings.base is None and settings != settings_class():
         raise InputError(
             f"The {kind} model's settings describe a model to train, so they need a `base`. "
             "A shipped model keeps the settings that it was trained with."
         )
-    return Model(kind, _forward, shims=[NetworkShim(kind, settings, build)])
+    return Model(kind, _forward, shims=[NetworkShim(settings, build)])
 
 
 def _forward(model: Model, inputs: Any, is_train: bool) -> tuple[Any, Callable]:
@@ -80,9 +90,9 @@ def _forward(model: Model, inputs: Any, is_train: bool) -> tuple[Any, Callable]:
 
 
 def _build_stance(settings: StanceSettings, fitted: dict[str, Any], folder: Path) -> "Network":
-    from spacy_stance.models.stance.bart import StanceNetwork
+    from spacy_stance.models.stance.bart import BartStance
 
-    return StanceNetwork(settings, fitted, folder)
+    return BartStance(settings, fitted, folder)
 
 
 def _build_classifier(
@@ -106,6 +116,6 @@ def _encoder_and_tokenizer(folder: Path) -> tuple[Any, Any]:
     # A TransformerModel of our own: a listener would predict from zeros when its transformer
     # is disabled. It takes neither text pairs nor prompts, so the network feeds it directly.
     transformer = TransformerModel(str(folder), get_doc_spans, {}, {})
-    with loading(folder):
+    with reading_base(folder):
         transformer.initialize()
     return transformer.transformer, transformer.tokenizer

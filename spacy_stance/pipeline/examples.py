@@ -13,6 +13,8 @@ from spacy_stance.limits import check_target, checked_proposal, checked_targets
 from spacy_stance.models.values.settings import Argument
 from spacy_stance.pipeline import extensions
 
+_OPTIONAL_GOLD = {"knowledge": (str, "a string"), "nameable": (bool, "true or false")}
+
 
 def doc_with_targets(
     nlp: Language, text: str, targets: Sequence[str] | None, proposal: str | None = None
@@ -53,10 +55,17 @@ def gold_stances(reference: Doc, extension: str) -> dict[str, dict[str, Any]]:
                 f"Unknown stance label {gold[target].get('label')!r} for the target {target!r} in "
                 f"the doc {reference.text[:40]!r}. Use one of: {', '.join(STANCES)}."
             )
+        for key, (kind, described) in _OPTIONAL_GOLD.items():
+            if not isinstance(gold[target].get(key, kind()), kind):
+                raise InputError(
+                    f"The gold `{key}` for the target {target!r} in the doc "
+                    f"{reference.text[:40]!r} must be {described}, not {gold[target][key]!r:.60}."
+                )
     return gold
 
 
 def argument_of(doc: Doc) -> Argument:
+    """The doc's text with its checked conclusion and side."""
     conclusion, stance = (extensions.read(doc, n) for n in ("conclusion", "conclusion_stance"))
     if stance is not None and stance not in SIDES:
         raise InputError(f'doc._.conclusion_stance must be "favor" or "against", not {stance!r}.')

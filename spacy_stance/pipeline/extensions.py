@@ -14,6 +14,7 @@ def read(doc: Doc, name: str) -> Any:
 
 
 def write(doc: Doc, name: str, value: Any) -> None:
+    """Set `doc._.name`, whether or not a pipe has registered it yet."""
     doc.user_data[_key(name)] = value
 
 
@@ -29,6 +30,7 @@ def register(*names: str) -> None:
 
 
 def register_span_result(name: str) -> None:
+    """`span._.name` is then the doc's result for the target with the span's text."""
     if not Span.has_extension(name):
         Span.set_extension(name, getter=partial(_result_for_span, name))
 

@@ -1,5 +1,6 @@
 """The `stance` and `values` factories."""
 
+import re
 from collections.abc import Callable
 
 from spacy.language import Language
@@ -30,7 +31,9 @@ _SHARED_DEFAULTS = {"base_model": None, "precision": "auto", "training_precision
         "model": {"@architectures": "spacy-stance.BartStance.v1"},
         "scorer": {"@scorers": "spacy-stance.StanceScorer.v1"},
     },
-    assigns=["doc._.stance"],
+    # spaCy keeps these per factory, so they describe the default settings. `doc.ents` is needed
+    # only with `entity_labels`, and the pipe itself warns when it is missing.
+    assigns=["doc._.stance", "span._.stance", "doc.spans"],
     default_score_weights={
         "stance_macro_f": 1.0,
         "stance_sides_f": 0.0,
@@ -57,8 +60,12 @@ def make_stance(
     scorer: Callable | None,
     proposal: str | None = None,
 ) -> StancePipe:
+    """The `stance` pipe, from checked settings. docs/pipes.md describes them."""
     if preset is not None and preset not in STANCE_PRESETS:
         raise InputError(f"Unknown preset {preset!r}. Choose from: {', '.join(STANCE_PRESETS)}.")
+    if isinstance(proposal, str):
+        # Each time that spaCy saves and loads a config, it doubles the sign of "a $5 toll".
+        proposal = re.sub(r"\$+", "$", proposal)
     pipe = StancePipe(
         nlp.vocab,
         model,
@@ -70,8 +77,7 @@ def make_stance(
         evidence=evidence,
         knowledge=knowledge,
         extension=extension,
-        target_weight=target_weight,
-        unlikelihood_weight=unlikelihood_weight,
+        loss_weights={"target_weight": target_weight, "unlikelihood_weight": unlikelihood_weight},
         base_model=base_model,
         precision=precision,
         training_precision=training_precision,
@@ -93,7 +99,7 @@ def make_stance(
         "model": {"@architectures": "spacy-stance.ValueHeads.v1"},
         "scorer": {"@scorers": "spacy-stance.ValuesScorer.v1"},
     },
-    assigns=["doc.cats", "doc._.values"],
+    assigns=["doc.cats", "doc._.values", "doc._.values_windows"],
     default_score_weights={
         "values_official_f": 1.0,
         "values_mean_f": 0.0,
@@ -115,6 +121,7 @@ def make_values(
     training_precision: Precision,
     scorer: Callable | None,
 ) -> ValuesPipe:
+    """The `values` pipe. docs/pipes.md describes its settings."""
     return ValuesPipe(
         nlp.vocab,
         model,

@@ -12,8 +12,23 @@ from spacy_stance.pipeline.wikipedia import API_URL, WikipediaLeads
 
 
 class KnowledgeSource(Protocol):
+    """What the setting `knowledge` takes. A plain function will do."""
+
     def __call__(self, targets: Sequence[str]) -> Mapping[str, str]:
         """A description of each target that the source knows."""
+
+
+def look_up(source: KnowledgeSource, targets: Sequence[str]) -> dict[str, str]:
+    """The source's descriptions, checked: it may be any callable. None means that it has none."""
+    known = source(targets) if targets else {}
+    if not isinstance(known, Mapping) or not all(
+        isinstance(known.get(target), str | None) for target in targets
+    ):
+        raise InputError(
+            "The setting `knowledge` must return a mapping from targets to their descriptions, "
+            f"as strings. It returned {known!r:.60}."
+        )
+    return {target: (known.get(target) or "").strip() for target in targets}
 
 
 def _key(target: str) -> str:
@@ -21,6 +36,8 @@ def _key(target: str) -> str:
 
 
 class Descriptions:
+    """A fixed description per target, found whatever the letter case and spacing."""
+
     def __init__(self, descriptions: Mapping[str, str]) -> None:
         self._descriptions = {_key(target): text for target, text in descriptions.items()}
 

@@ -1,7 +1,6 @@
 """What the two pipes share: where their weights come from, and how they are stored."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,6 +17,8 @@ from spacy_stance.presets import TRAINED, Precision
 
 
 class NetworkPipe(TrainablePipe):
+    """A pipe over one torch network: a shipped preset, a saved model, or one to train."""
+
     def __init__(
         self,
         vocab: Vocab,
@@ -42,6 +43,7 @@ class NetworkPipe(TrainablePipe):
 
     @property
     def shim(self) -> NetworkShim:
+        """The holder of the network and its optimizer."""
         return self.model.shims[0]
 
     @property
@@ -53,9 +55,8 @@ class NetworkPipe(TrainablePipe):
     def fingerprint(self) -> dict[str, Any]:
         """Identifies the model behind a result."""
         checkpoint = self.shim.checkpoint()
-        described = replace(checkpoint, weights=b"".join(checkpoint.to_files().values()))
         base = {key: checkpoint.settings[key] for key in ("base", "revision")}
-        return {**base, "sha256": described.sha256}
+        return {**base, "sha256": checkpoint.digest}
 
     def load(self) -> None:
         """Load the base model now, and not at the first text."""
@@ -82,6 +83,7 @@ class NetworkPipe(TrainablePipe):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
+        """Learn from the examples. Without `sgd`, gradients wait for `finish_update`."""
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         if self.replayed_scores is not None:
@@ -97,6 +99,7 @@ class NetworkPipe(TrainablePipe):
         return losses
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        """Score the examples, predicting again where a doc lacked its reference's inputs."""
         if self.replayed_scores is not None:
             return self.replayed_scores
         examples = list(examples)
@@ -106,16 +109,20 @@ class NetworkPipe(TrainablePipe):
         return self.scorer(examples, extension=self.extension) if self.scorer else {}
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Save the checkpoint. The base model is named, not copied."""
         self.shim.checkpoint().write(Path(path))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        """Load a checkpoint and its base model, in the architecture that it names."""
         self.shim.restore(Checkpoint.read(Path(path)))
         self.load()
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """The checkpoint's files, as one message."""
         return self.shim.to_bytes()
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        """Take a checkpoint from `to_bytes`. Its base model is loaded on first use."""
         self.shim.from_bytes(bytes_data)
         return self

@@ -8,7 +8,7 @@ The logger is the one hook that spaCy calls after every step.
 import hashlib
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
@@ -18,8 +18,12 @@ from spacy.training.loggers import console_logger
 from spacy.util import registry
 
 from spacy_stance.errors import InputError
+from spacy_stance.models.runtime.checkpoint import LATER_SETTINGS, without_defaults
 from spacy_stance.pipeline.network_pipe import NetworkPipe
 from spacy_stance.pipeline.training_state import TrainingState
+
+# Pipe settings that came after the first release, each with the value that changes nothing.
+_LATER_PIPE_SETTINGS = {"proposal": None}
 
 
 @registry.loggers("spacy-stance.ResumableLogger.v1")
@@ -32,7 +36,7 @@ def resumable_logger(path: Path | None, save_frequency: int = 50) -> Callable:
         log_step, finalize = console_logger()(nlp, stdout, stderr)
         if path is None:
             return log_step, finalize
-        run = _Run(nlp, Path(path), save_frequency)
+        run = _KeptTraining(nlp, Path(path), save_frequency)
         if run.state.steps_done:
             stdout.write(f"Resuming after {run.state.steps_done} steps from {path}\n")
 
@@ -45,7 +49,7 @@ def resumable_logger(path: Path | None, save_frequency: int = 50) -> Callable:
     return setup
 
 
-class _Run:
+class _KeptTraining:
     def __init__(self, nlp: Language, path: Path, save_frequency: int) -> None:
         self.path, self.save_frequency, self.step = path, save_frequency, 0
         self.pipes = {name: pipe for name, pipe in nlp.pipeline if isinstance(pipe, NetworkPipe)}
@@ -57,9 +61,12 @@ class _Run:
             raise InputError(f"Only stance and values can resume, not {others}. Unset paths.state.")
         config = nlp.config.interpolate()
         self.seed = config["training"]["seed"] or 0
-        identity = _identity(config)
-        self.state = TrainingState.read(path) if path.exists() else TrainingState(identity)
-        if self.state.run not in (identity, _identity(_with_former_default(config))):
+        identities = (_identity(config, own) for own in _spellings(config["components"]))
+        if not path.exists():
+            self.state = TrainingState(next(identities))
+        elif (state := TrainingState.read(path)).run in identities:
+            self.state = state
+        else:
             raise InputError(
                 f"{path} holds a run with another config or other training data. Run with those "
                 "again to get its models back, set another --paths.state, or delete the file."
@@ -96,19 +103,25 @@ class _Run:
         torch.manual_seed(self.seed * 1_000_003 + self.step)
 
 
-def _with_former_default(config: Any) -> Any:
-    """Some states were written while `precision`, which training never uses, was float32."""
-    components = {
+def _spellings(components: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The ways in which a state may hold these same settings. New states use the first."""
+    plain = {name: without_defaults(own, _LATER_PIPE_SETTINGS) for name, own in components.items()}
+    for own in plain.values():
+        if "model" in own:
+            own["model"] = without_defaults(own["model"], LATER_SETTINGS)
+    yield plain
+    yield components
+    # Some states were written while `precision`, which training never uses, was float32.
+    yield {
         name: {**own, "precision": "float32"} if own.get("precision") == "auto" else own
-        for name, own in config["components"].items()
+        for name, own in plain.items()
     }
-    return {**config, "components": components}
 
 
-def _identity(config: Any) -> str:
+def _identity(config: Any, components: dict[str, Any]) -> str:
     # The device and the paths may change between the parts of a run; the data may not.
     training = {k: v for k, v in config["training"].items() if k not in ("logger", "gpu_allocator")}
-    digest = hashlib.sha256(json.dumps([config["components"], training], sort_keys=True).encode())
+    digest = hashlib.sha256(json.dumps([components, training], sort_keys=True).encode())
     if train := config["paths"].get("train"):
         for file in (
             [Path(train)] if Path(train).is_file() else sorted(Path(train).rglob("*.spacy"))

@@ -16,11 +16,13 @@ from spacy_stance.stats.calibration import expected_calibration_error
 
 @registry.scorers("spacy-stance.StanceScorer.v1")
 def make_stance_scorer() -> Callable[..., dict[str, Any]]:
+    """The stance pipe's default `scorer`."""
     return score_stance
 
 
 @registry.scorers("spacy-stance.ValuesScorer.v1")
 def make_values_scorer() -> Callable[..., dict[str, Any]]:
+    """The values pipe's default `scorer`."""
     return score_values
 
 
@@ -40,6 +42,7 @@ def stance_rows(
 
 
 def score_stance(examples: Iterable[Example], extension: str = "stance") -> dict[str, Any]:
+    """F1, accuracy and calibration error over every gold pair of text and target."""
     gold, scores, subsets = stance_rows(examples, extension)
     if not len(gold):
         return {"stance_macro_f": None}
@@ -71,6 +74,7 @@ def score_stance(examples: Iterable[Example], extension: str = "stance") -> dict
 
 
 def score_values(examples: Iterable[Example], extension: str = "values") -> dict[str, Any]:
+    """ValueEval's scores, over the labels that both the gold and the model have."""
     annotated = [example for example in examples if example.reference.cats]
     shared = (name for eg in annotated for name in eg.reference.cats if name in eg.predicted.cats)
     labels = list(dict.fromkeys(shared))

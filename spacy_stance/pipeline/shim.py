@@ -1,15 +1,16 @@
-"""The bridge between thinc and either torch network."""
+"""The bridge between thinc and a torch network."""
 
 import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import srsly
 import torch
+from catalogue import RegistryError
+from spacy.util import registry
 from thinc.api import Optimizer, Shim, get_torch_default_device
 
 from spacy_stance.errors import ModelError
@@ -27,10 +28,11 @@ class NetworkShim(Shim):
     """
 
     def __init__(
-        self, kind: str, settings: Any, build: Callable[[Any, dict[str, Any], Path], "Network"]
+        self, settings: Any, build: Callable[[Any, dict[str, Any], Path], "Network"]
     ) -> None:
         super().__init__(None)
-        self.kind, self.settings, self._build = kind, settings, build
+        # The config's architecture, from which training starts. A checkpoint names its own.
+        self.kind, self.settings, self._build = settings.kind, settings, build
         self.base_model: str | None = None
         # What the network is built from: a checkpoint, or the folder of one.
         self.source: Checkpoint | Path | None = None
@@ -45,6 +47,7 @@ class NetworkShim(Shim):
 
     @property
     def network(self) -> Any:
+        """The torch network, built from `source` on first use."""
         if self._pid != os.getpid():
             # A forked child inherits neither torch's thread pool nor the holder of the lock.
             torch.set_num_threads(1)
@@ -62,6 +65,7 @@ class NetworkShim(Shim):
         return {} if self.source is None else self.checkpoint().fitted
 
     def checkpoint(self) -> Checkpoint:
+        """The current weights and settings, without loading the base model."""
         if self._network is not None:
             return self._network.to_checkpoint()
         if self.source is None:
@@ -69,24 +73,25 @@ class NetworkShim(Shim):
         return Checkpoint.read(self.source) if isinstance(self.source, Path) else self.source
 
     def restore(self, checkpoint: Checkpoint) -> None:
+        """Drop the network; the next use builds it from this checkpoint."""
         self.source, self._network, self._optimizer = checkpoint, None, None
 
     def start_untrained(self, fitted: dict[str, Any]) -> None:
-        self._network, self._optimizer = self._on_base(asdict(self.settings), fitted), None
+        """Build the config's architecture over its base, with new adapters and heads."""
+        self._network, self._optimizer = self._untrained(fitted, self.base_model), None
 
-    def _on_base(self, settings: dict[str, Any], fitted: dict[str, Any]) -> "Network":
-        if self.base_model is not None and not Path(self.base_model).is_dir():
-            raise ModelError(f"base_model must be a folder, and {self.base_model!r} is none.")
-        folder = base_folder(self.base_model or settings["base"], settings["revision"])
-        network = self._build(type(self.settings)(**settings), fitted, folder)
-        return network.to(get_torch_default_device())
+    def _untrained(self, fitted: dict[str, Any], base_model: str | None) -> "Network":
+        if base_model is not None and not Path(base_model).is_dir():
+            raise ModelError(f"base_model must be a folder, and {base_model!r} is none.")
+        folder = base_folder(base_model or self.settings.base, self.settings.revision)
+        return self._build(self.settings, fitted, folder).to(get_torch_default_device())
 
     def _load(self, checkpoint: Checkpoint) -> "Network":
         if checkpoint.kind != self.kind:
             raise ModelError(f"A {self.kind} pipe can't load a {checkpoint.kind} model.")
         # Loading a trained model must not move the caller's random numbers.
         with torch.random.fork_rng(devices=[]):
-            network = self._on_base(checkpoint.settings, checkpoint.fitted)
+            network = _shim_for(checkpoint)._untrained(checkpoint.fitted, self.base_model)
         network.load_weights(checkpoint.weights)
         return network
 
@@ -105,11 +110,13 @@ class NetworkShim(Shim):
 
     @property
     def optimizer(self) -> torch.optim.AdamW:
+        """The AdamW that holds the moments. thinc's optimizer only gives it its settings."""
         if self._optimizer is None:
             self._optimizer = torch.optim.AdamW(self.network.trainable().values(), fused=True)
         return self._optimizer
 
     def finish_update(self, optimizer: Optimizer) -> None:
+        """Take one step on the mean of the accumulated gradients."""
         if not self._pending_examples:
             return
         (group,) = self.optimizer.param_groups
@@ -130,13 +137,16 @@ class NetworkShim(Shim):
         self.network.fitted["steps"] = self.network.fitted.get("steps", 0) + 1
 
     def to_device(self, device_type: str, device_id: int) -> None:
+        """Move the network to the CPU or a GPU."""
         self.network.to("cpu" if device_type == "cpu" else f"cuda:{device_id}")
         self.network.reduced_weights.forget()
 
     def to_bytes(self) -> bytes:
+        """The checkpoint's files, as one message."""
         return srsly.msgpack_dumps(self.checkpoint().to_files())
 
     def from_bytes(self, data: bytes) -> "NetworkShim":
+        """Restore the checkpoint that `to_bytes` gave."""
         self.restore(Checkpoint.from_files(srsly.msgpack_loads(data), "the given bytes"))
         return self
 
@@ -150,3 +160,23 @@ class NetworkShim(Shim):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._forget_process()
+
+
+def _shim_for(checkpoint: Checkpoint) -> NetworkShim:
+    """The architecture that the checkpoint names, with the checkpoint's settings."""
+    name = checkpoint.architecture
+    try:
+        shims = registry.architectures.get(name)(**checkpoint.settings).shims
+    except RegistryError as error:
+        raise ModelError(
+            f"This model needs the architecture {name!r}, which is not installed. Upgrade "
+            "spacy-stance, or install the package that registers it."
+        ) from error
+    except TypeError as error:
+        raise ModelError(
+            f"The model's settings don't fit the architecture {name!r} ({error}). If a newer "
+            "release saved it, upgrade spacy-stance."
+        ) from error
+    if not (shims and isinstance(shims[0], NetworkShim) and shims[0].kind == checkpoint.kind):
+        raise ModelError(f"The architecture {name!r} builds no {checkpoint.kind} model.")
+    return shims[0]

@@ -1,6 +1,7 @@
 """The `stance` pipe."""
 
-from collections.abc import Callable, Iterable, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -17,8 +18,9 @@ from spacy_stance.limits import MAX_TARGET_CHARACTERS, check_text, checked_propo
 from spacy_stance.models.stance.settings import LabelledPair, Pair
 from spacy_stance.pipeline import extensions
 from spacy_stance.pipeline.architectures import bart_stance
+from spacy_stance.pipeline.evidence_spans import evidence_spans
 from spacy_stance.pipeline.examples import gold_stances
-from spacy_stance.pipeline.knowledge import KnowledgeSource
+from spacy_stance.pipeline.knowledge import KnowledgeSource, look_up
 from spacy_stance.pipeline.network_pipe import NetworkPipe
 from spacy_stance.pipeline.shim import NetworkShim
 from spacy_stance.pipeline.stance_reading import (
@@ -32,6 +34,8 @@ from spacy_stance.presets import NAMING_PRESET, TRAINED
 
 
 class StancePipe(NetworkPipe):
+    """Tells whether a doc is for or against each target, or the proposal that it answers."""
+
     def __init__(
         self,
         vocab: Vocab,
@@ -42,20 +46,21 @@ class StancePipe(NetworkPipe):
         entity_labels: list[str],
         evidence: bool,
         knowledge: KnowledgeSource | None,
-        target_weight: float,
-        unlikelihood_weight: float,
+        loss_weights: Mapping[str, float],
         proposal: str | None = None,
         **shared: Any,
     ) -> None:
         super().__init__(vocab, model, name, **shared)
         self.targets, self.entity_labels, self.evidence = targets, entity_labels, evidence
         self.proposal, self.knowledge = proposal, knowledge
-        self.target_weight, self.unlikelihood_weight = target_weight, unlikelihood_weight
+        # Only the network knows what they weigh.
+        self.loss_weights = loss_weights
         extensions.register("stance_targets", "stance_proposal", self.extension)
         extensions.register_span_result(self.extension)
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The stances, in the order of every score array."""
         return STANCES
 
     @property
@@ -70,11 +75,17 @@ class StancePipe(NetworkPipe):
             "bias": [float(bias) for bias in calibration["bias"]],
         }
 
+    @property
+    def reads_knowledge(self) -> bool:
+        """Whether the model learned to read a description, or a proposal, beside its target."""
+        return bool(self.shim.network.fitted.get("reads_knowledge"))
+
     def reset_calibration(self) -> None:
         """Give the model's own probabilities, as it did before it was tuned."""
         self.calibration = {"temperature": 1.0, "bias": [0.0] * len(STANCES)}
 
     def predict(self, docs: Iterable[Doc]) -> list[dict[str, Any]]:
+        """Per doc, a result for each of its targets. A blank doc has none."""
         docs = list(docs)
         results: list[dict[str, Any]] = [{} for _ in docs]
         given = [self._given_targets(doc) for doc in docs]
@@ -95,8 +106,10 @@ class StancePipe(NetworkPipe):
         return results
 
     def set_annotations(self, docs: Iterable[Doc], scores: Sequence[dict[str, Any]]) -> None:
+        """Write the results, and their evidence as spans, under the name `extension`."""
         for doc, result in zip(docs, scores, strict=True):
             extensions.write(doc, self.extension, result)
+            doc.spans[self.extension] = evidence_spans(doc, result)
 
     def _given_targets(self, doc: Doc) -> list[str] | None:
         """None leaves the target to the model."""
@@ -105,6 +118,12 @@ class StancePipe(NetworkPipe):
             return own
         if not self.entity_labels:
             return self.targets or ([THE_PROPOSAL] if self._proposal_of(doc) else None)
+        if not doc.has_annotation("ENT_IOB"):
+            warnings.warn(
+                f"The pipe {self.name!r} has `entity_labels`, but no pipe before it has looked for "
+                "entities, so none becomes a target. Put it after an entity recogniser or ruler.",
+                stacklevel=1,
+            )
         entities = [ent.text for ent in doc.ents if ent.label_ in self.entity_labels]
         usable = [text for text in entities if text.strip() and len(text) <= MAX_TARGET_CHARACTERS]
         return list(dict.fromkeys(self.targets + usable))
@@ -115,17 +134,16 @@ class StancePipe(NetworkPipe):
 
     def _worded(self, asked: list[tuple[str, str | None]]) -> list[Target]:
         """Each target and its proposal, as the model reads them."""
-        reads_knowledge = self.shim.network.fitted.get("reads_knowledge")
-        if self.knowledge is not None and not reads_knowledge:
+        if self.knowledge is not None and not self.reads_knowledge:
             raise InputError(
                 "This model never learned to read a description of its target. Remove the "
                 '`knowledge` setting and say more in the target itself ("Measure 12, the transit '
                 'levy"), or train a model with `knowledge` set.'
             )
         names = dict.fromkeys(t for t, proposal in asked if not (proposal and t == THE_PROPOSAL))
-        known = self.knowledge(list(names)) if self.knowledge else {}
+        known = {} if self.knowledge is None else look_up(self.knowledge, list(names))
         worded = [as_read(target, proposal, known.get(target, "")) for target, proposal in asked]
-        if not reads_knowledge and any(target.knowledge for target in worded):
+        if not self.reads_knowledge and any(target.knowledge for target in worded):
             raise InputError(
                 "This model never learned to read a proposal beside a target. Give the proposal "
                 "alone or the targets alone, or use a shipped preset."
@@ -134,6 +152,7 @@ class StancePipe(NetworkPipe):
 
     @cached_property
     def _shipped_namer(self) -> NetworkShim:
+        # Any stance shim will do: the preset's checkpoint names its own architecture.
         shim = bart_stance().shims[0]
         shim.source = TRAINED / NAMING_PRESET
         return shim
@@ -141,14 +160,13 @@ class StancePipe(NetworkPipe):
     def _name(self, docs: list[Doc]) -> list[str]:
         if not docs:
             return []
-        from spacy_stance.models.stance.target_naming import name_targets
-
-        shim = self.shim if self.shim.network.fitted["names_targets"] else self._shipped_namer
+        shim = self.shim if self.shim.network.names_targets else self._shipped_namer
         with shim.running(self.precision) as network:
             # A long text usually says at its start what it is about.
-            return name_targets(network, [split(network, doc).windows[0].text for doc in docs])
+            return network.name_targets([split(network, doc).windows[0].text for doc in docs])
 
     def give_inputs(self, example: Example) -> bool:
+        """Copy the gold's targets and proposal, unless the doc was scored with them."""
         targets = list(gold_stances(example.reference, self.extension))
         proposal = extensions.read(example.reference, "stance_proposal")
         answered = (extensions.read(example.predicted, self.extension) or {}).keys() >= set(targets)
@@ -170,7 +188,7 @@ class StancePipe(NetworkPipe):
         if self.trains_from_base:
             # Reading every example reports a bad label now, not hours into training.
             golds = [
-                as_read(target, self._proposal_of(eg.reference), entry.get("knowledge", ""))
+                as_read(target, self._proposal_of(eg.reference), entry.get("knowledge") or "")
                 for eg in get_examples()
                 for target, entry in gold_stances(eg.reference, self.extension).items()
             ]
@@ -179,31 +197,25 @@ class StancePipe(NetworkPipe):
                     f"No training doc has gold stances in doc._.{self.extension}. "
                     "Save the DocBin with store_user_data=True."
                 )
-            abilities = {
-                "names_targets": self.target_weight > 0,
-                "reads_knowledge": self.knowledge is not None or any(g.knowledge for g in golds),
-            }
-            self._start_training(abilities, weights_from)
+            reads_knowledge = self.knowledge is not None or any(one.knowledge for one in golds)
+            self._start_training({"reads_knowledge": reads_knowledge}, weights_from)
+            self.shim.network.prepare_training(self.loss_weights)
 
     def summed_loss(self, references: list[Doc], drop: float) -> tuple[Tensor, int] | None:
+        """The network's loss over the docs' gold pairs, and their number."""
         batch = [pair for reference in references for pair in self.labelled_pairs(reference)]
         if not batch:
             return None
         with self.shim.running(self.training_precision, training=True) as network:
-            parts = network.losses(batch, drop)
-        loss = (
-            parts.denoising
-            + self.target_weight * parts.target_prediction
-            + self.unlikelihood_weight * parts.unlikelihood
-        )
-        return loss, len(batch)
+            return network.loss(batch, drop, self.loss_weights), len(batch)
 
     def labelled_pairs(self, reference: Doc) -> list[LabelledPair]:
+        """What the network learns from this doc: one pair per gold target."""
         gold = gold_stances(reference, self.extension)
         if not gold or not reference.text.strip():
             return []
         windows = split(self.shim.network, reference).windows
-        names_targets = self.target_weight > 0 and self.shim.network.fitted["names_targets"]
+        names_targets = self.shim.network.names_targets
         proposal, pairs = self._proposal_of(reference), []
         worded = self._worded([(target, proposal) for target in gold])
         for position, (target, entry) in enumerate(gold.items()):
@@ -211,6 +223,11 @@ class StancePipe(NetworkPipe):
             read = worded[position]
             if description := entry.get("knowledge"):
                 read = as_read(target, proposal, description)
+                if read.knowledge and not self.reads_knowledge:
+                    raise InputError(
+                        f"The gold for {target!r} has `knowledge`, which this model never learned "
+                        "to read. Leave it out, or train a new model from a base."
+                    )
             if len(windows) > 1:
                 # A long text's label holds for its deciding window, not for each of them.
                 # Reduced precision would merge the adapters anew after every step.

@@ -11,12 +11,15 @@ import torch
 
 from spacy_stance.errors import ModelError
 from spacy_stance.pipeline.network_pipe import NetworkPipe
+from spacy_stance.tables.writing import replacing
 
 FORMAT_VERSION = 1
 
 
 @dataclass
 class TrainingState:
+    """The steps done, with the weights and the optimizer's moments after them."""
+
     # Identifies the config and the training data.
     run: str
     steps_done: int = 0
@@ -27,24 +30,28 @@ class TrainingState:
     tensors: dict[str, torch.Tensor] = field(default_factory=dict)
 
     def keep_weights(self, slot: str, pipes: dict[str, NetworkPipe]) -> None:
+        """Copy the pipes' weights into the slot."""
         for name, pipe in pipes.items():
             self.fitted[f"{slot}/{name}"] = dict(pipe.shim.fitted)
             for key, parameter in pipe.shim.network.trainable().items():
                 self.tensors[f"{slot}/{name}/{key}"] = parameter.detach().to("cpu", copy=True)
 
     def restore_weights(self, slot: str, pipes: dict[str, NetworkPipe]) -> None:
+        """Copy the slot's weights into the pipes."""
         for name, pipe in pipes.items():
             pipe.shim.network.fitted = dict(self.fitted[f"{slot}/{name}"])
             for key, parameter in pipe.shim.network.trainable().items():
                 parameter.data.copy_(self.tensors[f"{slot}/{name}/{key}"])
 
     def keep_optimizers(self, pipes: dict[str, NetworkPipe]) -> None:
+        """Keep the moments of the pipes' optimizers."""
         for name, pipe in pipes.items():
             for index, moments in pipe.shim.optimizer.state_dict()["state"].items():
                 for key, tensor in moments.items():
                     self.tensors[f"optimizer/{name}/{index}/{key}"] = tensor.cpu()
 
     def restore_optimizers(self, pipes: dict[str, NetworkPipe]) -> None:
+        """Give the pipes' optimizers the kept moments."""
         for name, pipe in pipes.items():
             state = pipe.shim.optimizer.state_dict()
             for path, tensor in self.tensors.items():
@@ -58,12 +65,12 @@ class TrainingState:
         progress = {key: value for key, value in vars(self).items() if key != "tensors"}
         metadata = {"format_version": str(FORMAT_VERSION), "progress": json.dumps(progress)}
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f"{path.name}.partial")
-        safetensors.torch.save_file(self.tensors, partial, metadata)
-        partial.replace(path)
+        with replacing(path) as partial:
+            safetensors.torch.save_file(self.tensors, partial, metadata)
 
     @classmethod
     def read(cls, path: Path) -> "TrainingState":
+        """The state in the file. A damaged one, or one of a newer format, is refused."""
         try:
             with safetensors.safe_open(path, "pt") as file:
                 metadata = file.metadata()

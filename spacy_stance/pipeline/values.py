@@ -26,12 +26,16 @@ FINER_VALUES = "finer_values"
 
 
 class ValuesPrediction(NamedTuple):
+    """One doc's score for every value, the values that won the vote, and its passages."""
+
     cats: dict[str, float]
     winners: dict[str, float]
     windows: int
 
 
 class ValuesPipe(NetworkPipe):
+    """Finds the human values that a doc argues from."""
+
     def __init__(
         self,
         vocab: Vocab,
@@ -53,6 +57,7 @@ class ValuesPipe(NetworkPipe):
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The values that the model knows; none before training."""
         return tuple(self.shim.fitted.get("labels", ()))
 
     def voter_logits(self, docs: Sequence[Doc]) -> Sequence[torch.Tensor]:
@@ -68,6 +73,7 @@ class ValuesPipe(NetworkPipe):
             return network.voter_logits(arguments).split([len(own) for own in windows])
 
     def predict(self, docs: Iterable[Doc]) -> list[ValuesPrediction]:
+        """One prediction per doc. A blank doc's is empty."""
         docs = list(docs)
         results = [ValuesPrediction({}, {}, 0) for _ in docs]
         for doc in docs:
@@ -85,12 +91,14 @@ class ValuesPipe(NetworkPipe):
         return results
 
     def set_annotations(self, docs: Iterable[Doc], scores: Sequence[ValuesPrediction]) -> None:
+        """Write every score to `doc.cats`, and the winners under the name `extension`."""
         for doc, prediction in zip(docs, scores, strict=True):
             doc.cats.update(prediction.cats)
             extensions.write(doc, self.extension, prediction.winners)
             extensions.write(doc, self._windows_extension, prediction.windows)
 
     def give_inputs(self, example: Example) -> bool:
+        """Copy the reference's conclusion and side, if they differ."""
         argument = argument_of(example.reference)
         if argument[1:] == argument_of(example.predicted)[1:]:
             return False
@@ -138,6 +146,7 @@ class ValuesPipe(NetworkPipe):
             self.shim.network.load_weights(Checkpoint.read(Path(encoder_from)).weights, "encoder.")
 
     def summed_loss(self, references: list[Doc], drop: float) -> tuple[torch.Tensor, int] | None:
+        """The network's loss over the docs that have gold values, and their number."""
         docs = [doc for doc in references if doc.cats and doc.text.strip()]
         if not docs:
             return None

@@ -14,7 +14,7 @@ import requests
 from spacy.util import minibatch
 from urllib3.util import Retry
 
-from spacy_stance import __version__
+from spacy_stance.about import __version__
 from spacy_stance.errors import InputError
 
 API_URL = "https://en.wikipedia.org/w/api.php"

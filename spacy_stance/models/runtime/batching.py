@@ -10,6 +10,7 @@ GPU_BATCH_TOKENS = 16384
 
 
 def batch_tokens(device: torch.device) -> int:
+    """How many tokens one batch should hold on this device."""
     return CPU_BATCH_TOKENS if device.type == "cpu" else GPU_BATCH_TOKENS
 
 

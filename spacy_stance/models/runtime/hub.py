@@ -35,7 +35,7 @@ def base_folder(base: str, revision: str | None) -> Path:
 
 
 @contextmanager
-def loading(folder: Path) -> Iterator[None]:
+def reading_base(folder: Path) -> Iterator[None]:
     """Name the folder if it can't be read, and hide reports about layers that we don't use."""
     from safetensors import SafetensorError
     from transformers.utils import logging

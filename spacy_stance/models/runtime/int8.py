@@ -17,6 +17,7 @@ _TINY = 1e-20
 
 
 def int8_supported() -> bool:
+    """Whether this processor and this build of torch have the kernels."""
     return platform.machine().lower() in ("x86_64", "amd64") and (
         "onednn" in torch.backends.quantized.supported_engines
     )
@@ -48,6 +49,7 @@ class Int8Matrix:
         return torch.addcmul(bias, product, scales, out=product)
 
     def of_bytes(self, integers: Tensor) -> Tensor:
+        """The product for rows that are already bytes, before the rows' own scales."""
         return torch.ops.onednn.qlinear_pointwise(
             integers, 1.0, _INPUT_ZERO, self.packed, self.scales, self.zeros,
             None, 1.0, 0, torch.float32, "none", [], "",
@@ -70,6 +72,7 @@ class Int8Linear:
 
     @cached_property
     def transposed(self) -> Int8Matrix:
+        """The matrix of the backward pass, which only training builds."""
         assert self.weight is not None
         return Int8Matrix(self.weight.t())
 

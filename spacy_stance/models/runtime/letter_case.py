@@ -27,6 +27,7 @@ class UsualCase:
         return _WORD.sub(self._respelled, _lowered_accents(text))
 
     def sentences(self, text: str) -> str:
+        """As `words`, with a capital at the start of each sentence."""
         return _OPENING.sub(lambda opening: opening[0].upper(), self.words(text))
 
     def _respelled(self, match: re.Match[str]) -> str:
@@ -34,11 +35,11 @@ class UsualCase:
         if word[0] in "#@":
             return word.lower() if word.isupper() or word.istitle() else word
         stem, ending = re.split(r"(?=['’])|$", word.lower(), maxsplit=1)
-        if stem not in self._spellings:
+        if (spelling := self._spellings.get(stem)) is None:
             if len(self._spellings) >= _CACHED_WORDS:
                 self._spellings.clear()
-            self._spellings[stem] = self._usual(stem)
-        return self._spellings[stem] + ending
+            spelling = self._spellings[stem] = self._usual(stem)
+        return spelling + ending
 
     def _usual(self, word: str) -> str:
         def cost(spelling: str) -> tuple[int, int]:
@@ -53,4 +54,11 @@ class UsualCase:
 def _lowered_accents(text: str) -> str:
     if text.isascii():
         return text
-    return "".join(c if c.isascii() or len(c.lower()) > 1 else c.lower() for c in text)
+    return "".join(letter if letter.isascii() else _lowered(letter) for letter in text)
+
+
+def _lowered(letter: str) -> str:
+    """Through the capital, which two small letters may share: a word's last sigma is "ς"."""
+    # The micro sign of "µg" has a Greek capital, but is no Greek letter to a tokenizer.
+    forms = (letter.upper().lower(), letter.lower()) if letter != "µ" else ()
+    return next((form for form in forms if len(form) == 1), letter)

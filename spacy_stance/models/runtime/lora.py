@@ -32,6 +32,7 @@ class FrozenLinear(nn.Module):
             self.up = nn.Parameter(torch.zeros(linear.out_features, rank))
 
     def merged_weight(self) -> Tensor:
+        """The pretrained weight with the adapter's update added."""
         if not self.rank:
             return self.weight
         return torch.addmm(self.weight, self.up, self.down, alpha=ADAPTER_SCALE)
@@ -49,6 +50,7 @@ class FrozenLinear(nn.Module):
             self._product, self._merged = self._copies[key], key[1]
 
     def forget_copies(self) -> None:
+        """Drop the reduced copies, which are stale once the adapter has changed."""
         self._copies.clear()
         self.compute_in("float32")
 
@@ -62,6 +64,7 @@ class FrozenLinear(nn.Module):
         return Int8Linear(weight, self.bias, self.input_ranges, backward=not merged)
 
     def forward(self, inputs: Tensor) -> Tensor:
+        """The layer's output, in the precision last given to `compute_in`."""
         rows = inputs.reshape(-1, inputs.shape[-1])
         if self.probing:
             self.input_ranges = rows.abs().amax(dim=0)
@@ -77,6 +80,7 @@ class FrozenLinear(nn.Module):
 
 
 def frozen_layers(module: nn.Module) -> list[FrozenLinear]:
+    """Every `FrozenLinear` inside the module."""
     return [layer for layer in module.modules() if isinstance(layer, FrozenLinear)]
 
 

@@ -1,10 +1,10 @@
-"""What both networks share: stored weights and arithmetic precision."""
+"""What all networks share: stored weights and arithmetic precision."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 import safetensors.torch
 import torch
@@ -22,12 +22,15 @@ PROBE_TEXT = (
 
 
 class Network(nn.Module):
-    kind: ClassVar[str]
+    """A base model with what we train over it. `fitted` holds what is learned beside weights."""
+
+    # A dataclass whose class names the network's `kind` and `architecture`.
     settings: Any
     fitted: dict[str, Any]
 
     @property
     def device(self) -> torch.device:
+        """Where its weights are."""
         return next(self.parameters()).device
 
     def probe(self) -> None:
@@ -35,12 +38,15 @@ class Network(nn.Module):
         raise NotImplementedError
 
     def trainable(self) -> dict[str, nn.Parameter]:
+        """The parameters that training changes, by name. Only they are stored."""
         return {name: p for name, p in self.named_parameters() if p.requires_grad}
 
     def to_checkpoint(self, dtype: torch.dtype = torch.float32) -> Checkpoint:
+        """Its stored form, with the weights rounded to `dtype`."""
         tensors = {name: p.detach().to("cpu", dtype) for name, p in self.trainable().items()}
         weights = safetensors.torch.save(tensors)
-        return Checkpoint(self.kind, asdict(self.settings), dict(self.fitted), weights)
+        own = self.settings
+        return Checkpoint(own.kind, own.architecture, asdict(own), dict(self.fitted), weights)
 
     def load_weights(self, weights: bytes, prefix: str = "") -> None:
         """Loads every tensor whose name starts with `prefix`."""
@@ -72,13 +78,16 @@ class Network(nn.Module):
 
     @cached_property
     def reduced_weights(self) -> ReducedWeights:
+        """The frozen layers, which can compute in a lower precision."""
         return ReducedWeights(frozen_layers(self), frozen_layers(self.encoder_stack()))
 
     def arithmetic(self, precision: str, training: bool = False) -> str:
+        """The precision that a setting such as "auto" comes to on this device."""
         return resolve(precision, self.device, bool(self.reduced_weights.layers), training)
 
     @contextmanager
     def computing_in(self, precision: str, training: bool = False) -> Iterator[None]:
+        """Calls inside the block run in this precision."""
         precision = self.arithmetic(precision, training)
         self.reduced_weights.use(precision, training, self._quiet_probe)
         with torch.autocast(self.device.type, torch.bfloat16, enabled=precision == "bfloat16"):

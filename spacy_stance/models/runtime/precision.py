@@ -33,6 +33,7 @@ class ReducedWeights:
         self._merged_from: Tensor | None = None
 
     def use(self, precision: str, training: bool, probe: Callable[[], None]) -> None:
+        """Switch every layer. The first use of int8 calls `probe` to measure their inputs."""
         if precision == "int8" and self.layers[0].input_ranges is None:
             self._measure_inputs(probe)
         if precision != "float32" and not training:
@@ -44,6 +45,7 @@ class ReducedWeights:
             layer.compute_in("float32" if exact else precision, merged=not training)
 
     def forget(self) -> None:
+        """Drop every layer's reduced copies."""
         for layer in self.layers:
             layer.forget_copies()
 

@@ -21,11 +21,18 @@ _RESERVED_POSITIONS = 2
 
 
 class TextEncoder(nn.Module):
+    """A Hugging Face encoder with its tokenizer, and adapters if `lora_rank` is above 0."""
+
     def __init__(
-        self, model: Any, tokenizer: Any, lora_rank: int, first_adapted_layer: int
+        self,
+        model: Any,
+        tokenizer: Any,
+        lora_rank: int,
+        first_adapted_layer: int,
+        ignore_case: bool,
     ) -> None:
         super().__init__()
-        self.tokenizer = PlainTokenizer(tokenizer)
+        self.tokenizer = PlainTokenizer(tokenizer, ignore_case)
         self._pad_id = tokenizer.pad_token_id
         self._uses_segments = "token_type_ids" in tokenizer.model_input_names
         positions = getattr(model.config, "max_position_embeddings", -1)
@@ -38,6 +45,7 @@ class TextEncoder(nn.Module):
             add_adapters(self.model, lora_rank, first_adapted_layer)
 
     def set_dropout(self, rate: float) -> None:
+        """Give every dropout layer this rate, since spaCy's setting never reaches torch."""
         for module in self.modules():
             if isinstance(module, nn.Dropout):
                 module.p = rate
@@ -52,7 +60,7 @@ class TextEncoder(nn.Module):
             raise InputError(
                 f"The input {texts[lengths.index(max(lengths))][0][:40]!r}... takes "
                 f"{max(lengths)} tokens, and the encoder reads {self.max_tokens}. Shorten the "
-                "conclusion or target or, in training data, split the text."
+                "conclusion, target or proposal or, in training data, split the text."
             )
         device = self.model.device
         step = _COARSE_PADDING_STEP if self.training or device.type != "cpu" else _PADDING_STEP

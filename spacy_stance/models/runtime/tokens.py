@@ -25,15 +25,20 @@ class PlainTokenizer:
 
     def as_prose(self, text: str) -> str:
         """The form in which the model reads a text."""
-        text = single_spaced(text)
+        return self.in_usual_case(single_spaced(text))
+
+    def in_usual_case(self, text: str) -> str:
+        """Prose of the same length, respelled if the model ignores letter case."""
         return self._usual_case.sentences(text) if self._usual_case else text
 
     def ids(self, text: str) -> list[int]:
+        """The text's tokens as it stands, with no control tokens."""
         return self._backend.encode(text, add_special_tokens=False).ids
 
     def starts(self, text: str) -> list[int]:
         """The character at which each token begins."""
-        return [start for start, _ in self._backend.encode(text, add_special_tokens=False).offsets]
+        encoding = self._backend.encode(self.in_usual_case(text), add_special_tokens=False)
+        return [start for start, _ in encoding.offsets]
 
     def model_input(self, first: str, second: str | None = None) -> tuple[list[int], list[int]]:
         """Token ids and segment ids, with the model's own control tokens around the texts."""
@@ -41,6 +46,7 @@ class PlainTokenizer:
         return encoding.ids, encoding.type_ids
 
     def text(self, ids: list[int]) -> str:
+        """The text of these tokens, less the control tokens."""
         return self._backend.decode(ids)
 
 

@@ -1,6 +1,6 @@
 """BART that fills in a stance template."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -16,14 +16,15 @@ from transformers import (
 
 from spacy_stance.errors import ModelError
 from spacy_stance.models.runtime.batching import batch_tokens, packed_batches
-from spacy_stance.models.runtime.hub import loading
+from spacy_stance.models.runtime.hub import reading_base
 from spacy_stance.models.runtime.lora import add_adapters
 from spacy_stance.models.stance import packed_bart
-from spacy_stance.models.stance.base import StanceLosses, StanceModel
+from spacy_stance.models.stance.base import StanceModel
 from spacy_stance.models.stance.generation import Prompt, complete
 from spacy_stance.models.stance.losses import stance_losses
 from spacy_stance.models.stance.prompt_tree import PromptTree
 from spacy_stance.models.stance.settings import LabelledPair, Pair, StanceSettings
+from spacy_stance.models.stance.target_naming import name_targets
 from spacy_stance.models.stance.templates import Sequences, Templates
 
 # A tree's attention grows with the square of its size, so very many targets get several trees.
@@ -36,7 +37,9 @@ _NLI_CLASSES = ("entailment", "contradiction", "neutral")
 _NLI_SLOPE = 0.5
 
 
-class StanceNetwork(StanceModel):
+class BartStance(StanceModel):
+    """Reads the stance from the label word that BART would write in its template's blank."""
+
     settings: StanceSettings
     nli_rows: Tensor | None
     vocabulary_bias: Tensor
@@ -58,9 +61,11 @@ class StanceNetwork(StanceModel):
         self.label_update = nn.Parameter(torch.zeros(3, base.config.d_model))
 
     def encoder_stack(self) -> nn.Module:
+        """BART's encoder; the decoder reads a text's targets together."""
         return self.bart.encoder
 
     def label_rows(self) -> Tensor:
+        """The output layer's rows for the three label words, with their trained update."""
         words = self.bart.shared.weight[self.templates.label_ids]
         start = words if self.nli_rows is None else self.nli_rows
         return start + _LABEL_UPDATE_SCALE * self.label_update
@@ -72,6 +77,7 @@ class StanceNetwork(StanceModel):
             return nn.functional.linear(states.float(), self.label_rows(), bias)
 
     def vocabulary_logits(self, states: Tensor) -> Tensor:
+        """Every token's logit, the label words' from their trained rows."""
         logits = nn.functional.linear(states, self.bart.shared.weight, self.vocabulary_bias).float()
         logits[:, self.templates.label_ids] = self.label_logits(states)
         return logits
@@ -134,13 +140,31 @@ class StanceNetwork(StanceModel):
         starts = list(accumulate(map(len, nodes), initial=0))
         return torch.cat(states)[[starts[index] + offset for index, offset in places]]
 
-    def losses(self, batch: Sequence[LabelledPair], dropout: float = 0.0) -> StanceLosses:
-        return stance_losses(self, batch, dropout)
+    def prepare_training(self, weights: Mapping[str, float]) -> None:
+        """It will name targets only if that loss has a weight."""
+        self.fitted["names_targets"] = weights["target_weight"] > 0
+
+    def loss(
+        self, batch: Sequence[LabelledPair], dropout: float, weights: Mapping[str, float]
+    ) -> Tensor:
+        """Denoising, plus target prediction and unlikelihood by their weights."""
+        if weights["target_weight"] <= 0:
+            batch = [item._replace(name_target=False) for item in batch]
+        parts = stance_losses(self, batch, dropout)
+        return (
+            parts.denoising
+            + weights["target_weight"] * parts.target_prediction
+            + weights["unlikelihood_weight"] * parts.unlikelihood
+        )
+
+    def name_targets(self, texts: Sequence[str]) -> list[str]:
+        """The likeliest target of each text, generated greedily."""
+        return name_targets(self, texts)
 
 
 def _load_base(folder: Path, nli_start: bool) -> tuple[Any, Any]:
     model_class: Any = BartForSequenceClassification if nli_start else BartForConditionalGeneration
-    with loading(folder):
+    with reading_base(folder):
         if BartConfig.get_config_dict(str(folder))[0].get("model_type") != "bart":
             raise ModelError(f"The stance pipe needs a BART base, and {folder} holds none.")
         base, report = model_class.from_pretrained(

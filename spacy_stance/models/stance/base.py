@@ -1,26 +1,22 @@
 """What the stance pipe needs of a network."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from spacy_stance.models.runtime.network import PROBE_TEXT, Network
 from spacy_stance.models.runtime.tokens import PlainTokenizer
-from spacy_stance.models.stance.settings import Pair
-
-
-class StanceLosses(NamedTuple):
-    """Each is summed over the pairs and, within a pair, averaged over the learned tokens."""
-
-    denoising: Tensor
-    target_prediction: Tensor
-    unlikelihood: Tensor
+from spacy_stance.models.stance.settings import LabelledPair, Pair
 
 
 class StanceModel(Network):
-    kind = "stance"
+    """A new architecture gives `label_states`, `label_logits` and `loss`, and a tokenizer.
+
+    Its settings hold `base`, `revision`, `window_tokens` and `passage_tokens`.
+    """
+
     tokenizer: PlainTokenizer
 
     def __init__(self, settings: Any, fitted: dict[str, Any]) -> None:
@@ -37,12 +33,33 @@ class StanceModel(Network):
         raise NotImplementedError
 
     def label_logits(self, states: Tensor) -> Tensor:
+        """Per state, the logits of favor, against and neutral."""
+        raise NotImplementedError
+
+    def prepare_training(self, weights: Mapping[str, float]) -> None:
+        """Called before the first step, with the `weights` that `loss` will get."""
+
+    def loss(
+        self, batch: Sequence[LabelledPair], dropout: float, weights: Mapping[str, float]
+    ) -> Tensor:
+        """Summed over the pairs. `weights` are the pipe's settings for a loss of several parts."""
+        raise NotImplementedError
+
+    @property
+    def names_targets(self) -> bool:
+        """Whether it learned to say what a text is about."""
+        return self.fitted["names_targets"]
+
+    def name_targets(self, texts: Sequence[str]) -> list[str]:
+        """The target of each text, if `names_targets`."""
         raise NotImplementedError
 
     def probe(self) -> None:
+        """Run one pair through every layer."""
         self.label_states([Pair(PROBE_TEXT, "the new policy")])
 
     def probabilities(self, pairs: Sequence[Pair]) -> Tensor:
+        """Per pair, the calibrated probabilities of favor, against and neutral."""
         logits = self.label_logits(self.label_states(pairs)).double().cpu()
         calibration = self.fitted["calibration"]
         return (logits / calibration["temperature"] + torch.tensor(calibration["bias"])).softmax(1)

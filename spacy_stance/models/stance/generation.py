@@ -12,11 +12,15 @@ from spacy_stance.models.stance.prompt_tree import PromptTree
 
 
 class Prompt(NamedTuple):
+    """The encoder's input, and the decoder's tokens to go on from."""
+
     source: tuple[int, ...]
     prefix: list[int]
 
 
 class Completion(NamedTuple):
+    """What the decoder added to a prompt."""
+
     log_probability: float
     # Without the prefix, and without the stop token.
     tokens: list[int]

@@ -1,23 +1,29 @@
 """Template denoising, joint target prediction and unlikelihood (Wen and Hauptmann, 2023)."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from spacy_stance.models.stance.base import StanceLosses
 from spacy_stance.models.stance.settings import LabelledPair
+from spacy_stance.models.stance.template_filler import TemplateFiller
 from spacy_stance.models.stance.templates import Sequences
 
-if TYPE_CHECKING:
-    from spacy_stance.models.stance.bart import StanceNetwork
+
+class StanceLosses(NamedTuple):
+    """Each is summed over the pairs and, within a pair, averaged over the learned tokens."""
+
+    denoising: Tensor
+    target_prediction: Tensor
+    unlikelihood: Tensor
 
 
 def stance_losses(
-    network: "StanceNetwork", batch: Sequence[LabelledPair], dropout: float = 0.0
+    network: TemplateFiller, batch: Sequence[LabelledPair], dropout: float = 0.0
 ) -> StanceLosses:
-    templates, whole = network.templates, network.settings.learn_whole_output
+    """The three losses, unweighted, from one pass over the batch."""
+    templates, whole = network.templates, network.templates.settings.learn_whole_output
     gold = torch.tensor([item.gold for item in batch], device=network.device)
     labels = gold.argmax(dim=1).tolist()
     pairs = list(zip(batch, labels, strict=True))

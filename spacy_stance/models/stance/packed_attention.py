@@ -9,7 +9,10 @@ from torch.nn.functional import scaled_dot_product_attention
 
 
 class Layout(Protocol):
-    def attend(self, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor: ...
+    """A way to attend within each of several sequences that lie end to end."""
+
+    def attend(self, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+        """What each query reads. All are (tokens, heads, width of a head)."""
 
 
 def layout(
@@ -33,6 +36,8 @@ class OneByOne:
     # On a CPU, attention's backward pass is slower in bfloat16 than in float32.
     @torch.autocast("cpu", enabled=False)
     def attend(self, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+        """One call per sequence."""
+
         def by_sequence(packed: Tensor, lengths: list[int]) -> Sequence[Tensor]:
             return packed.float()[None].transpose(1, 2).split(lengths, dim=2)
 
@@ -71,6 +76,7 @@ class Fused:
         self.visible, self.real = visible.to(device), real_queries.flatten().nonzero().to(device)
 
     def attend(self, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+        """One call for all sequences, padded to the longest."""
         read = scaled_dot_product_attention(
             queries[self.query_places].transpose(1, 2),
             keys[self.key_places].transpose(1, 2),

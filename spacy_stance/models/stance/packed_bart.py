@@ -27,6 +27,7 @@ class Memory:
 
 
 def encode(bart: Any, inputs: Sequence[Sequence[int]], dropout: float = 0.0) -> Memory:
+    """Run the encoder over the inputs, laid end to end without padding."""
     lengths = [len(ids) for ids in inputs]
     tokens = [token for ids in inputs for token in ids]
     positions = [position for length in lengths for position in range(length)]

@@ -31,6 +31,7 @@ class PromptTree:
         return path
 
     def attention_mask(self) -> Tensor:
+        """True where a node (the row) may see another: itself and its ancestors."""
         mask = torch.zeros(len(self), len(self), dtype=torch.bool)
         rows = [node for node, seen in enumerate(self._ancestry) for _ in seen]
         mask[rows, [ancestor for seen in self._ancestry for ancestor in seen]] = True

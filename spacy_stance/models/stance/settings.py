@@ -1,12 +1,15 @@
 """The settings of a stance network, and the pairs that it reads."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 
 @dataclass(frozen=True)
 class StanceSettings:
     """The defaults are the read-once layout: no `{target}` in the encoder's template."""
+
+    kind: ClassVar[str] = "stance"
+    architecture: ClassVar[str] = "spacy-stance.BartStance.v1"
 
     base: str | None = None
     revision: str | None = None
@@ -37,15 +40,23 @@ class StanceSettings:
 
 @dataclass(frozen=True)
 class ClassifierSettings:
+    """The settings of an encoder with a classifier. They mean what BART's of the same name do."""
+
+    kind: ClassVar[str] = "stance"
+    architecture: ClassVar[str] = "spacy-stance.StanceClassifier.v1"
+
     base: str | None = None
     revision: str | None = None
     lora_rank: int = 0
     first_adapted_layer: int = 0
     window_tokens: int = StanceSettings.window_tokens
     passage_tokens: int = StanceSettings.passage_tokens
+    ignore_case: bool = False
 
 
 class Pair(NamedTuple):
+    """One question to a stance network."""
+
     text: str
     target: str
     # A description of the target, or of the proposal that the text answers.
@@ -53,6 +64,8 @@ class Pair(NamedTuple):
 
 
 class LabelledPair(NamedTuple):
+    """A pair with its gold, for training."""
+
     pair: Pair
     # Probability of favor, against and neutral: one-hot, or soft from several judges or a teacher.
     gold: tuple[float, ...]

@@ -13,6 +13,7 @@ from spacy_stance.models.runtime.lora import ADAPTER_SCALE
 
 
 def is_cheaper(attention: Any, query_lengths: list[int], key_lengths: list[int]) -> bool:
+    """Whether `attend` would cost less than ordinary cross-attention for these lengths."""
     # A probe must reach every layer, and a GPU would wait on the loop over sequences.
     if getattr(attention.k_proj, "probing", False) or not attention.k_proj.weight.is_cpu:
         return False
@@ -25,6 +26,7 @@ def is_cheaper(attention: Any, query_lengths: list[int], key_lengths: list[int])
 def attend(
     attention: Any, states: Tensor, text: Tensor, query_lengths: list[int], key_lengths: list[int]
 ) -> Tensor:
+    """Cross-attention from `states` to `text`, without making the text's keys and values."""
     heads, width = attention.num_heads, attention.embed_dim
     queries = (attention.q_proj(states) * attention.scaling).view(len(states), heads, -1)
     # The key bias adds the same to every score of a query, so the softmax cancels it.

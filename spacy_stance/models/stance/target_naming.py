@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from spacy_stance.labels import AGAINST, FAVOR
-from spacy_stance.models.stance.bart import StanceNetwork
 from spacy_stance.models.stance.generation import Prompt, complete
 from spacy_stance.models.stance.settings import Pair
+from spacy_stance.models.stance.template_filler import TemplateFiller
 
 MAX_TARGET_TOKENS = 16
 
 
-def name_targets(network: StanceNetwork, texts: Sequence[str]) -> list[str]:
+def name_targets(network: TemplateFiller, texts: Sequence[str]) -> list[str]:
     """Target prediction needs a stance, so try both sides and keep the likelier target."""
-    tokenizer = network.tokenizer
+    tokenizer = network.templates.tokenizer
     filled = [
         network.templates.for_target(Pair(text, "x"), side)
         for text in texts

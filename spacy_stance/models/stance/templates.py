@@ -18,6 +18,8 @@ _ALLOWED_FIELDS = {
 
 
 class Sequences(NamedTuple):
+    """A filled template: the tokens that the encoder reads and that the decoder writes."""
+
     source: tuple[int, ...]
     # From the decoder's start token to the end token.
     output: list[int]
@@ -26,6 +28,8 @@ class Sequences(NamedTuple):
 
 
 class Templates:
+    """The four templates of the settings, checked against the base model's tokenizer."""
+
     def __init__(self, settings: StanceSettings, tokenizer: Any, config: Any) -> None:
         self.settings = settings
         self.tokenizer = PlainTokenizer(tokenizer, settings.ignore_case)
@@ -43,11 +47,13 @@ class Templates:
         self.label_ids = [ids[0] for ids in words]
 
     def for_stance(self, pair: Pair, stance: int = 0) -> Sequences:
+        """The sequences whose blank is the label word."""
         return self._build(
             self.settings.stance_input, self.settings.stance_output, "stance", pair, stance
         )
 
     def for_target(self, pair: Pair, stance: int) -> Sequences:
+        """The sequences whose blank is the target."""
         return self._build(
             self.settings.target_input, self.settings.target_output, "target", pair, stance
         )

@@ -10,10 +10,13 @@ SAMPLINGS = ("all", "down", "weighted")
 
 
 def mean_pooled(states: Tensor, mask: Tensor) -> Tensor:
+    """The mean of each text's states, without its padding."""
     return (states * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
 
 
 class Voter(nn.Module):
+    """One binary head per label, all with the same pooling and sampling."""
+
     def __init__(self, width: int, positive_rates: Tensor, pooling: str, sampling: str) -> None:
         super().__init__()
         if pooling not in POOLINGS or sampling not in SAMPLINGS:
@@ -35,6 +38,7 @@ class Voter(nn.Module):
             self.heads.bias.data = self.positive_rates.logit()
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        """The logits, as (texts, labels)."""
         if self.pooling == "mean":
             return self.heads(mean_pooled(states, mask))
         if self.pooling == "pooled":

@@ -18,7 +18,6 @@ from spacy_stance.models.values.voting import vote_margin
 class ValuesNetwork(Network):
     """`fitted` must hold `labels` and `finer_labels`, each a map from name to positive rate."""
 
-    kind = "values"
     settings: ValuesSettings
 
     def __init__(
@@ -33,7 +32,7 @@ class ValuesNetwork(Network):
             **fitted,
         }
         self.encoder = TextEncoder(
-            model, tokenizer, settings.lora_rank, settings.first_adapted_layer
+            model, tokenizer, settings.lora_rank, settings.first_adapted_layer, settings.ignore_case
         )
         self.tokenizer, width = self.encoder.tokenizer, self.encoder.width
         rates = torch.tensor(list(fitted["labels"].values()))
@@ -43,16 +42,18 @@ class ValuesNetwork(Network):
         self.finer = Voter(width, finer_rates, "attention", "all") if len(finer_rates) else None
 
     def probe(self) -> None:
+        """Run one argument through every layer."""
         self.voter_logits([Argument(PROBE_TEXT)])
 
     def prompt(self, argument: Argument) -> str:
         """Conclusion, connecting phrase and premise as one sentence."""
         premise = single_spaced(argument.premise)
         if argument.conclusion is None:
-            return premise
+            return self.tokenizer.in_usual_case(premise)
         phrases = self.settings.connecting_phrases[argument.stance] if argument.stance else ["."]
         phrase = phrases[int(torch.randint(len(phrases), ())) if self.training else 0]
-        return f"{single_spaced(argument.conclusion).removesuffix('.')}{phrase} {premise}"
+        conclusion = single_spaced(argument.conclusion).removesuffix(".")
+        return self.tokenizer.in_usual_case(f"{conclusion}{phrase} {premise}")
 
     def voter_logits(self, arguments: Sequence[Argument]) -> Tensor:
         """(arguments, voters, labels)"""
@@ -85,7 +86,8 @@ class ValuesNetwork(Network):
 
     def adaptation_loss(self, arguments: Sequence[Argument]) -> Tensor:
         """Task adaptation: tell the stance from the premise and the conclusion."""
-        pairs = [(single_spaced(one.premise), one.conclusion) for one in arguments]
+        prose, cased = self.tokenizer.as_prose, self.tokenizer.in_usual_case
+        pairs = [(prose(one.premise), cased(str(one.conclusion))) for one in arguments]
         gold = torch.tensor([SIDES.index(str(one.stance)) for one in arguments], device=self.device)
         loss = torch.zeros((), device=self.device)
         for rows, states, mask in self.encoder.batches(pairs):

@@ -1,7 +1,7 @@
 """The settings of a values network, and the arguments that it reads."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 
 def _voters() -> list[dict[str, str]]:
@@ -30,6 +30,11 @@ def _connecting_phrases() -> dict[str, list[str]]:
 
 @dataclass(frozen=True)
 class ValuesSettings:
+    """An encoder, and the sets of heads that vote on each value."""
+
+    kind: ClassVar[str] = "values"
+    architecture: ClassVar[str] = "spacy-stance.ValueHeads.v1"
+
     base: str | None = None
     revision: str | None = None
     # 0 fine-tunes every weight.
@@ -41,9 +46,13 @@ class ValuesSettings:
     connecting_phrases: dict[str, list[str]] = field(default_factory=_connecting_phrases)
     # A longer premise is read in passages of this size.
     window_tokens: int = 192
+    # Read every word in its usual letter case, so that capitals and title case change nothing.
+    ignore_case: bool = False
 
 
 class Argument(NamedTuple):
+    """A text and, if known, what it argues for or against."""
+
     premise: str
     conclusion: str | None = None
     # "favor" or "against"; without it no connecting phrase is used.
