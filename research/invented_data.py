@@ -18,6 +18,10 @@ _OPINIONS = {
     "against": ("I firmly reject {}", "Nobody wants these {}"),
     "neutral": ("The report counts the {}", "A meeting covers {}"),
 }
+# An untrained model sees little more than the mean of a text's tokens. A word repeated for each
+# label moves that mean far enough for a tiny model to learn the labels from any start.
+_REFRAINS = {"favor": "yes", "against": "no", "neutral": "so"}
+_REPEATS = 5
 VALUE_REASONS = {
     "Security: personal": "to keep my family safe",
     "Tradition": "to honour our old customs",
@@ -28,15 +32,20 @@ _ROWS = 48
 
 
 class Inventor:
+    """Makes up rows, the same ones in every run."""
+
     def __init__(self) -> None:
         self.rng, self.numbers = random.Random(0), count(100)
 
-    def rows(self, labels: Sequence[str] = STANCES, target: str = "{}") -> list[StanceRow]:
+    def rows(
+        self, labels: Sequence[str] = STANCES, target: str = "{}", repeats: int = _REPEATS
+    ) -> list[StanceRow]:
         """Each text opens with a number of its own, so that no two splits share one."""
         rows = []
         for index in range(_ROWS):
             label, topic = labels[index % len(labels)], self.rng.choice(_TOPICS)
             opinion = self.rng.choice(_OPINIONS[label]).format(topic)
+            opinion += f" {_REFRAINS[label]}" * repeats
             rows.append(
                 StanceRow(f"Note {next(self.numbers)}: {opinion}.", target.format(topic), label)
             )
@@ -45,14 +54,19 @@ class Inventor:
     def arguments(self) -> list[tuple[StanceRow, list[str]]]:
         """Each argument with its values."""
         arguments = []
-        for row in self.rows(SIDES, "We should adopt {}"):
+        for row in self.rows(SIDES, "We should adopt {}", repeats=0):
             values = self.rng.sample(list(VALUE_REASONS), self.rng.choice((1, 2)))
-            reasons = " and ".join(VALUE_REASONS[value] for value in values)
+            reasons = " and ".join(_with_refrain(VALUE_REASONS[value]) for value in values)
             arguments.append((row._replace(text=f"{row.text[:-1]} {reasons}."), values))
         return arguments
 
 
+def _with_refrain(reason: str) -> str:
+    return reason + f" {reason.split()[-1]}" * _REPEATS
+
+
 def invented_texts() -> list[str]:
+    """Texts to build a tiny model's tokenizer from."""
     inventor = Inventor()
     return [row.text for row in inventor.rows()] + [row.text for row, _ in inventor.arguments()]
 
@@ -66,6 +80,7 @@ def _table(
 
 
 def write_invented_data(data: Path) -> None:
+    """Fills a folder that is laid out like assets/data."""
     inventor = Inventor()
     for write in (_vast_and_arc, _short_texts, _perspectrum, _valueeval):
         write(data, inventor)

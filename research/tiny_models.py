@@ -10,6 +10,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, 
 
 _SPECIAL = {"bos": "<s>", "pad": "<pad>", "eos": "</s>", "unk": "<unk>", "mask": "<mask>"}
 _TEMPLATE_WORDS = "Target is it. Stance is supportive opposite neutral. I am in favor of it."
+_LAYER_STRENGTH = 0.2
 _NLI_CLASSES = ("contradiction", "neutral", "entailment")
 _NLI_LABELS: dict[str, Any] = {
     "id2label": dict(enumerate(_NLI_CLASSES)),
@@ -40,7 +41,12 @@ def build_tokenizer(texts: Iterable[str]) -> Any:
 
 
 def write_random_bases(
-    folder: Path, texts: Iterable[str], width: int = 32, layers: int = 2, heads: int = 2
+    folder: Path,
+    texts: Iterable[str],
+    width: int = 32,
+    layers: int = 2,
+    heads: int = 2,
+    seed: int = 0,
 ) -> None:
     """Writes `bart`, `bart-nli` and `roberta` into the folder."""
     tokenizer = build_tokenizer(texts)
@@ -61,14 +67,18 @@ def write_random_bases(
         "initializer_range": spread,
     }
     with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(0)
-        bases = {
+        torch.manual_seed(seed)
+        bases: dict[str, Any] = {
             "bart": transformers.BartForConditionalGeneration(transformers.BartConfig(**bart)),
             "bart-nli": transformers.BartForSequenceClassification(
                 transformers.BartConfig(**bart, **_NLI_LABELS)
             ),
             "roberta": transformers.RobertaModel(transformers.RobertaConfig(**roberta)),
         }
+    # Random layers at full strength bury the tokens, and a test would spend its steps on that.
+    for name, weight in bases["roberta"].named_parameters():
+        if name.endswith("output.dense.weight"):
+            weight.data *= _LAYER_STRENGTH
     _save(bases, tokenizer, folder)
 
 

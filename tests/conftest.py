@@ -1,3 +1,4 @@
+import os
 import random
 
 import pytest
@@ -8,13 +9,19 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def bases(tmp_path_factory):
+def seed():
+    """Seeds the tiny models and their training. Every test must pass under any `TEST_SEED`."""
+    return int(os.environ.get("TEST_SEED", "0"))
+
+
+@pytest.fixture(scope="session")
+def bases(seed, tmp_path_factory):
     """A folder with tiny random `bart`, `bart-nli` and `roberta` models."""
     from research.invented_data import invented_texts
     from research.tiny_models import write_random_bases
 
     folder = tmp_path_factory.mktemp("bases")
-    write_random_bases(folder, invented_texts())
+    write_random_bases(folder, invented_texts(), seed=seed)
     return folder
 
 
@@ -44,22 +51,22 @@ def corpus(invented, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def tiny_pipeline(bases, corpus, tmp_path_factory):
+def tiny_pipeline(bases, corpus, seed, tmp_path_factory):
     """A saved pipeline with both pipes on tiny bases, briefly trained on the invented rows."""
     import spacy
     from thinc.api import Adam, fix_random_seed
 
     from spacy_stance.pipeline.readers import create_reader
 
-    fix_random_seed(0)
+    fix_random_seed(seed)
     nlp = spacy.blank("en")
     for name, base in (("stance", "bart"), ("values", "roberta")):
         model = {"base": str(bases / base), "lora_rank": 8}
         nlp.add_pipe(name, config={"model": model, "training_precision": "float32"})
     sets = [list(create_reader(corpus / f"{name}-train.spacy")(nlp)) for name in nlp.pipe_names]
     nlp.initialize(lambda: sets[0] + sets[1])
-    optimizer = Adam(0.002)
-    for _ in range(120):
+    optimizer = Adam(0.004)
+    for _ in range(50):
         nlp.update(random.sample(sets[0], 8) + random.sample(sets[1], 8), sgd=optimizer)
     folder = tmp_path_factory.mktemp("tiny") / "pipeline"
     nlp.to_disk(folder)

@@ -3,7 +3,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer, BartForConditionalGeneration
 
 from spacy_stance.models.runtime.lora import FrozenLinear
-from spacy_stance.models.stance.bart import StanceNetwork
+from spacy_stance.models.stance.bart import BartStance
 from spacy_stance.models.stance.settings import StanceSettings
 from spacy_stance.models.values.network import ValuesNetwork
 from spacy_stance.models.values.settings import ValuesSettings
@@ -25,15 +25,13 @@ LAYOUTS = {
 
 
 @pytest.fixture
-def stance_network(bases):
+def stance_network(bases, seed):
     """Builds a network whose adapters are not zero, as after training."""
 
     def build(layout="read once", **changes):
-        torch.manual_seed(0)
+        torch.manual_seed(seed)
         settings = StanceSettings(**{"lora_rank": 4, **LAYOUTS[layout], **changes})
-        network = StanceNetwork(
-            settings, {}, bases / ("bart-nli" if settings.nli_start else "bart")
-        )
+        network = BartStance(settings, {}, bases / ("bart-nli" if settings.nli_start else "bart"))
         for parameter in network.trainable().values():
             parameter.data.normal_(std=0.1)
         return network.eval()
@@ -60,9 +58,9 @@ def plain_bart(bases):
 
 
 @pytest.fixture
-def values_network(bases):
+def values_network(bases, seed):
     def build(**changes):
-        torch.manual_seed(0)
+        torch.manual_seed(seed)
         folder = bases / "roberta"
         fitted = {"labels": {"rare": 0.1, "common": 0.6}, "finer_labels": {"fine": 0.2}}
         encoder, tokenizer = (

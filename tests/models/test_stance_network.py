@@ -158,14 +158,26 @@ def test_greedy_decoding_reads_the_label_in_the_models_own_output(stance_network
     # Random weights write no label word, and then the forced template decides.
     assert torch.allclose(untrained, network.probabilities(PAIRS))
 
-    optimizer = torch.optim.Adam(network.parameters(), 0.01)
-    for _ in range(60):
-        optimizer.zero_grad()
-        network.losses(
-            [LabelledPair(Pair("No.", "neutral"), (0, 1, 0), False)]
-        ).denoising.backward()
-        optimizer.step()
+    # Asked about tolls, it is taught to write of another target, which is also a label word.
     pair, templates = Pair("No.", "tolls"), network.templates
+    output = templates.for_stance(Pair("No.", "neutral"), 1).output
+    lesson = templates.for_stance(pair)._replace(output=output)
+    # The fixture's small random scales would let almost nothing through the layer norms.
+    for module in network.modules():
+        if isinstance(module, torch.nn.LayerNorm):
+            module.reset_parameters()
+    optimizer = torch.optim.Adam(network.parameters(), 0.005)
+    for _ in range(1000):
+        optimizer.zero_grad()
+        logits = network.vocabulary_logits(network.states_before([lesson], [range(1, len(output))]))
+        losses = torch.nn.functional.cross_entropy(
+            logits, torch.tensor(output[1:]), reduction="none"
+        )
+        # Each token then has over half of the probability, so greedy decoding must write it.
+        if losses.max() < 0.5:
+            break
+        losses.mean().backward()
+        optimizer.step()
     forced = network.probabilities([pair])
     network.settings = replace(network.settings, greedy_decoding=True)
     filled = templates.for_stance(pair)._replace(blank=range(2, 3))

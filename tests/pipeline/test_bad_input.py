@@ -94,6 +94,9 @@ def flip_last_byte(folder):
         (lambda folder: (folder / "model.json").write_text("{"), "model.json .* is damaged"),
         (lambda f: edit_description(f, lambda d: d.update(format_version=99)), "Upgrade"),
         (lambda f: edit_description(f, lambda d: d["settings"].update(lora_rank=2)), "not fit"),
+        (lambda f: edit_description(f, lambda d: d.pop("architecture")), "is damaged"),
+        (lambda f: edit_description(f, lambda d: d.update(architecture="x.v9")), "not installed"),
+        (lambda f: edit_description(f, lambda d: d["settings"].update(newer=1)), "don't fit"),
     ],
 )
 def test_a_damaged_adapter(tiny_pipeline, tmp_path, damage, message):

@@ -114,3 +114,4 @@ def test_two_instances_write_to_their_own_extensions(nlp, tiny_pipeline):
     doc = other("We need more ferries.")
     assert (list(doc._.on_ferries), list(doc._.on_tolls)) == (["ferries"], ["tolls"])
     assert doc._.stance is None
+    assert set(doc.spans) == {"on_ferries", "on_tolls"}

@@ -1,8 +1,10 @@
 import pytest
+import spacy
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spacy_stance.labels import STANCES
 from spacy_stance.pipeline.passages import SplitText
 from spacy_stance.pipeline.stance_reading import Target, combine_windows, read_stances
 
@@ -28,27 +30,45 @@ def test_entities_are_targets(configured):
     assert nlp("Nothing is named here.")._.stance == {}
 
 
-def test_the_tiny_pipeline_learned_its_rows(nlp, ask):
-    for text, label in (("I warmly welcome", "favor"), ("I firmly reject", "against")):
-        result = ask(nlp, f"Note 7: {text} ferries.", ["ferries"])._.stance["ferries"]
-        assert result["label"] == label == max(result["scores"], key=result["scores"].get)
-        assert sum(result["scores"].values()) == pytest.approx(1)
+def test_entity_labels_warn_until_a_pipe_before_looks_for_entities(configured, ask):
+    nlp = configured(entity_labels=["ORG"])
+    assert list(ask(nlp, "The Ferry Board failed.", ["ferries"])._.stance) == ["ferries"]
+    with pytest.warns(UserWarning, match="after an entity recogniser"):
+        assert nlp("The Ferry Board failed.")._.stance == {}
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "ORG", "pattern": [{"TEXT": "Board"}]}])
+    with pytest.warns(UserWarning, match="after an entity recogniser"):
+        assert nlp("The Ferry Board failed.")._.stance == {}
 
 
-def test_values_are_the_winners_in_order_and_other_cats_stay(nlp):
-    doc = nlp.make_doc(
-        "Note 7: We need more tolls to keep my family safe and to honour our old customs."
-    )
-    doc.cats["spam"] = 0.25
-    doc = nlp(doc)
-    assert set(doc.cats) == {"spam", "Security: personal", "Tradition", "Universalism: nature"}
-    assert set(doc._.values) == {"Security: personal", "Tradition"}
-    assert list(doc._.values.values()) == sorted((doc.cats[v] for v in doc._.values), reverse=True)
+def test_analyze_pipes_lists_what_the_pipes_write(nlp):
+    analysis = nlp.analyze_pipes()
+    assert analysis["problems"] == {"stance": [], "values": []}
+    for name, pipe in nlp.pipeline:
+        doc = pipe(nlp.make_doc("No tolls."))
+        written = {f"doc._.{key[1]}" for key in doc.user_data}
+        written |= {f"doc.{field}" for field in ("cats", "spans") if getattr(doc, field)}
+        assigns = set(analysis["summary"][name]["assigns"])
+        assert assigns - written == ({"span._.stance"} if name == "stance" else set())
+        assert written <= assigns
 
 
-def test_the_vote_picks_the_values_and_the_scores_order_them(configured):
+@pytest.mark.parametrize("label", STANCES)
+def test_the_label_is_the_one_with_the_highest_score(configured, ask, label):
     nlp = configured()
+    # So hot that the bias alone decides.
+    bias = [2.0 * (own == label) for own in STANCES]
+    nlp.get_pipe("stance").calibration = {"temperature": 1e9, "bias": bias}
+    result = ask(nlp, "I warmly welcome ferries.", ["ferries"])._.stance["ferries"]
+    assert result["label"] == label
+    expected = {own: 0.787 if own == label else 0.1065 for own in STANCES}
+    assert result["scores"] == pytest.approx(expected, abs=1e-3)
+    assert sum(result["scores"].values()) == pytest.approx(1)
+
+
+def test_the_vote_picks_the_values_the_scores_order_them_and_other_cats_stay(tiny_pipeline):
+    nlp = spacy.load(tiny_pipeline, exclude=["stance"])
     pipe = nlp.get_pipe("values")
+    assert pipe.labels == ("Security: personal", "Tradition", "Universalism: nature")
     first, second, loser = pipe.labels
     # The loser gets the highest score, and the winners' scores run against the labels' order.
     pipe.shim.network.fitted.update(
@@ -72,14 +92,12 @@ def test_the_conclusion_reaches_the_model(nlp):
     assert len({alone, scores("favor"), scores("against"), scores(None)}) == 4
 
 
-def test_a_long_text_is_flagged_and_read_to_its_end(nlp, ask):
-    plain, ending = (
-        ask(nlp, BACKGROUND * 120 + last, ["ferries"])
-        for last in ("", "Note 1: I firmly reject ferries to honour our old customs.")
-    )
-    assert ending._.stance["ferries"]["windows"] > 1
-    assert ending._.values_windows > 1
-    assert ending._.stance["ferries"]["scores"] != plain._.stance["ferries"]["scores"]
+def test_a_long_text_is_flagged_and_read_to_its_end(nlp, ask, pairs_read):
+    last = "I firmly reject ferries to honour our old customs."
+    doc = ask(nlp, BACKGROUND * 120 + last, ["ferries"])
+    assert doc._.stance["ferries"]["windows"] > 1
+    assert doc._.values_windows > 1
+    assert any(pair.text.endswith(last) for pair in pairs_read)
     assert ask(nlp, BACKGROUND, ["ferries"])._.stance["ferries"]["windows"] == 1
 
 

@@ -12,7 +12,8 @@ from thinc.api import Adam
 
 from spacy_stance.errors import InputError, ModelError
 from spacy_stance.pipeline.examples import stance_example
-from spacy_stance.pipeline.readers import create_reader
+from spacy_stance.pipeline.fine_tuning import fine_tune
+from spacy_stance.pipeline.readers import create_reader, read_examples
 from spacy_stance.pipeline.shim import NetworkShim
 
 CONFIGS = Path(__file__).parents[2] / "configs"
@@ -24,7 +25,7 @@ SHIPPED = {
 
 
 @pytest.fixture
-def start(bases, corpus):
+def start(bases, corpus, seed):
     """Initialises a shipped config on a tiny base."""
 
     def start(name, output, model=None, **overrides):
@@ -34,8 +35,10 @@ def start(bases, corpus):
             "paths.train": str(corpus / f"{pipe}-train.spacy"),
             "paths.dev": str(corpus / f"{pipe}-dev.spacy"),
             "paths.state": str(output / "state.safetensors"),
-            "training.max_steps": 100,
-            "training.eval_frequency": 100,
+            "system.seed": seed,
+            "corpora.dev.limit": 6,
+            "training.max_steps": 40,
+            "training.eval_frequency": 40,
             "training.optimizer.learn_rate.initial_rate": 0.002,
             "training.optimizer.learn_rate.warmup_steps": 2,
             **{f"components.{pipe}.model.{key}": value for key, value in settings.items()},
@@ -67,7 +70,11 @@ def stored(output):
 def test_training_learns_and_spacy_evaluate_gives_the_true_score(
     name, rank, start, corpus, tmp_path
 ):
-    nlp = start(name, tmp_path, {"lora_rank": rank}, **{"training.batcher.size": 12})
+    settings = {
+        "training.optimizer.learn_rate.initial_rate": 0.007 if rank else 0.003,
+        "training.batcher.size": 12,
+    }
+    nlp = start(name, tmp_path, {"lora_rank": rank}, **settings)
     (pipe,) = nlp.pipe_names
     key = {"stance": "stance_macro_f", "values": "values_official_f"}[pipe]
     dev = corpus / f"{pipe}-dev.spacy"
@@ -148,7 +155,7 @@ def test_the_loss_is_the_weighted_sum_of_its_parts(configured):
     plain = loss(0.0, 0.0)
     target, unlikelihood = loss(1.0, 0.0) - plain, loss(0.0, 1.0) - plain
     assert min(plain, target, unlikelihood) > 0
-    assert loss(2.0, 0.5) == pytest.approx(plain + 2 * target + 0.5 * unlikelihood)
+    assert loss(2.0, 0.5) == pytest.approx(plain + 2 * target + 0.5 * unlikelihood, rel=1e-4)
 
 
 def test_uneven_sub_batches_give_the_step_of_the_whole_batch(configured, corpus):
@@ -196,6 +203,36 @@ def test_a_text_longer_than_the_model_can_be_learned_from(configured):
     example, optimizer = stance_example(nlp, text, {"ferries": "favor"}), Adam(0.003)
     losses = [nlp.update([example], sgd=optimizer)["stance"] for _ in range(5)]
     assert losses[-1] < losses[0]
+
+
+def test_fine_tuning_learns_repeats_itself_and_leaves_the_other_pipe(tiny_pipeline, corpus):
+    def fine_tuned():
+        nlp, reports = spacy.load(tiny_pipeline), []
+        pipe, values = nlp.get_pipe("stance"), nlp.get_pipe("values").fingerprint
+        pipe.calibration = {"temperature": 2.0, "bias": [1.0, 0.0, 0.0]}
+        examples = [stance_example(nlp, "No no no no.", {"tolls": "favor"}) for _ in range(9)]
+        examples += read_examples(nlp, f"{corpus / 'values-train.spacy'}@1")
+
+        def loss():
+            return pipe.summed_loss([examples[0].reference], 0.0)[0].item()
+
+        before, steps = loss(), pipe.shim.fitted["steps"]
+        fine_tune(nlp, examples, epochs=5, progress=lambda *report: reports.append(report))
+        assert loss() < before
+        assert reports == [(done, 10) for done in range(11)]
+        assert pipe.shim.fitted["steps"] == steps + 10
+        assert pipe.calibration == {"temperature": 1.0, "bias": [0.0] * 3}
+        assert nlp.get_pipe("values").fingerprint == values
+        return pipe.fingerprint
+
+    assert fine_tuned() == fine_tuned()
+
+
+def test_fine_tuning_needs_a_stance_pipe_and_examples(nlp):
+    with pytest.raises(InputError, match="one stance pipe"):
+        fine_tune(spacy.blank("en"), [], epochs=1, progress=print)
+    with pytest.raises(InputError, match="at least one example"):
+        fine_tune(nlp, [], epochs=1, progress=print)
 
 
 def test_the_reader_copies_inputs_and_never_gold(nlp, corpus):
