@@ -7,56 +7,92 @@ from urllib.parse import unquote
 
 from spacy_stance.errors import InputError
 from spacy_stance.tables.documents import list_documents, read_document
-from spacy_stance.tables.table import Table
+from spacy_stance.tables.placeholders import is_placeholder
+from spacy_stance.tables.table import Document, Table, fold
 
-ATTACHMENT_NAMES = {"attachment", "attachments", "attachmentfile", "attachmentfiles"}
+_LINK_NAMES = {"attachment", "attachments", "attachmentfile", "attachmentfiles"}
+_LINK_NAMES |= {"attachmenturl", "attachmenturls", "attachmentlinks"}
+_COUNT_NAMES = {"attachmentcount", "commentattachmentcount"}
 _ID_NAMES = {"commentid", "documentid", "id", "responseid"}
+_NO_FILES = {"", "0", "00", "no", "n", "false", "noattachment", "noattachments"}
+_QUOTED_ITEM = re.compile(r""""([^"]*)"|'([^']*)'""")
+# A comma inside "Smith, letter.pdf" separates nothing.
+_BETWEEN_LINKS = re.compile(r"[;|\n]|(?<=\.\w{3}),|(?<=\.\w{4}),|[, ](?=https?://)")
+_FILE_ENDING = re.compile(r"\.[A-Za-z]\w{1,4}$")
+
+
+class Listings:
+    """What each row of a table says about its attachments."""
+
+    def __init__(self, table: Table) -> None:
+        self.link_columns = table.find(_LINK_NAMES)
+        self._columns = self.link_columns + table.find(_COUNT_NAMES)
+
+    def any_in(self, row: list[str]) -> bool:
+        """Say whether a row has attachments. "[]", "0" and "None" mean that it has none."""
+        return any(
+            fold(row[i]) not in _NO_FILES and not is_placeholder(row[i]) for i in self._columns
+        )
+
+    def names(self, row: list[str]) -> list[str]:
+        """List the names of a row's files, in lower case."""
+        names = []
+        for cell in (row[i].strip() for i in self.link_columns):
+            # Scrapers save a list as JSON or Python, often with a title beside each link.
+            items = [a or b for a, b in _QUOTED_ITEM.findall(cell)] if cell[:1] in "[{(" else []
+            for link in items or _BETWEEN_LINKS.split(cell):
+                name = unquote(re.split(r"[/\\]", link.partition("?")[0])[-1]).strip(" \r[],")
+                if name and (_FILE_ENDING.search(name) or "://" in link):
+                    names.append(name.casefold())
+        return names
 
 
 class Attachments:
     """An index of one folder. Cells are only looked up in it, so they cannot lead outside."""
 
-    def __init__(self, folder: Path, table: Table) -> None:
+    def __init__(self, folder: Path, table: Table, encoding: str | None = None) -> None:
         if not folder.is_dir():
             raise InputError(f"--attachments needs a folder, and {folder} is not one.")
+        self._encoding = encoding
+        self._listings = Listings(table)
         self._id_columns = table.find(_ID_NAMES)
-        self._link_columns = table.find(ATTACHMENT_NAMES)
-        if not self._id_columns and not self._link_columns:
+        if table.find({"commentid"}):
+            # Then a document ID that rows share is that of the proposal which they all answer.
+            for column in table.find({"documentid"}):
+                if len({row[column] for row in table.rows}) < len(table.rows):
+                    self._id_columns.remove(column)
+        if not self._id_columns and not self._listings.link_columns:
             raise InputError("--attachments needs an 'ID', 'Document ID' or 'Attachments' column.")
         self._by_id: dict[str, list[Path]] = defaultdict(list)
         self._by_name: dict[str, list[Path]] = defaultdict(list)
         for path in list_documents(folder):
             stem = path.stem.casefold()
-            owners = {stem, *(stem[: gap.start()] for gap in re.finditer("[_ ]", stem))}
+            gaps = re.finditer("[_ ]|-(?=attach)", stem)
+            owners = {stem, *(stem[: gap.start()] for gap in gaps)}
             if path.parent != folder:
                 owners.add(path.parent.name.casefold())
             for owner in owners:
                 self._by_id[owner].append(path)
             self._by_name[path.name.casefold()].append(path)
-        self._mentions = Counter(name for row in table.rows for name in set(self._listed(row)))
+        self._mentions = Counter(n for row in table.rows for n in set(self._listings.names(row)))
 
-    def read(self, row: list[str]) -> tuple[str, str] | None:
-        """Return the text of a row's attachments and what was left out, or None if none is here."""
-        paths = self._paths(row)
-        if not paths:
-            return None
-        texts, problems = zip(*map(read_document, paths), strict=True)
-        missing = len(self._listed(row)) - len(paths)
-        left_out = [*problems, f"Attachments not found: {missing}." if missing > 0 else ""]
-        return "\n".join(dict.fromkeys(texts)), " ".join(filter(None, left_out))
+    def of_row(self, row: list[str]) -> tuple[list[Document], int]:
+        """Read a row's attachments, and count those that it lists but the folder lacks."""
+        listed = self._listings.names(row)
+        paths = self._paths(row, listed)
+        # One attachment is often offered both as a PDF and as it was sent.
+        missing = len({name.rpartition(".")[0] or name for name in listed}) - len(paths)
+        return [read_document(path, self._encoding) for path in paths], max(0, missing)
 
-    def _paths(self, row: list[str]) -> list[Path]:
-        for column in self._id_columns:
-            if paths := self._by_id.get(row[column].strip().casefold()):
-                return paths
+    def _paths(self, row: list[str], listed: list[str]) -> list[Path]:
+        ids = (row[column].strip().casefold() for column in self._id_columns)
+        owned = next(filter(None, map(self._by_id.get, ids)), [])
         # Every docket comment has an "attachment_1.pdf": a shared name identifies nothing.
-        return [
+        named = [
             self._by_name[name][0]
-            for name in self._listed(row)
+            for name in listed
             if self._mentions[name] == 1 and len(self._by_name.get(name, ())) == 1
         ]
-
-    def _listed(self, row: list[str]) -> list[str]:
-        links = (link for i in self._link_columns for link in re.split(r"[,;|\n]", row[i]))
-        names = (re.split(r"[/\\]", link.partition("?")[0])[-1].strip() for link in links)
-        return [unquote(name).casefold() for name in names if name]
+        generic = re.compile(r"attachment[_ -]?\d*", re.IGNORECASE)
+        extra = [path for path in named if not (owned and generic.fullmatch(path.stem))]
+        return list(dict.fromkeys([*owned, *extra]))

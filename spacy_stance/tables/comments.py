@@ -1,21 +1,18 @@
 """From a table to comments: each row's text, targets, weight and status."""
 
-import functools
 from dataclasses import dataclass
 from pathlib import Path
 
 from spacy_stance.errors import InputError
 from spacy_stance.labels import THE_PROPOSAL
 from spacy_stance.limits import check_target, checked_proposal
-from spacy_stance.tables.attachments import ATTACHMENT_NAMES, Attachments
-from spacy_stance.tables.cleaning import clean_text
 from spacy_stance.tables.columns import choose_text_column
+from spacy_stance.tables.dates import read_dates
 from spacy_stance.tables.reading import read_table
-from spacy_stance.tables.status import SCORED, marked_statuses, text_status
+from spacy_stance.tables.status import SCORED, is_total_row
+from spacy_stance.tables.submissions import read_submissions
 from spacy_stance.tables.table import Table
 from spacy_stance.tables.weights import WEIGHT_NAMES, parse_weight
-
-_WITHOUT_TEXT = {"empty", "attachment_only"}
 
 
 @dataclass(frozen=True)
@@ -51,11 +48,20 @@ class Source:
         """Read the file with all of this source's reading options."""
         if self.path is None:
             raise InputError("This data was given in memory, so there is no file to read again.")
-        return read_table(self.path, sheet=self.sheet, encoding=self.encoding)
+        return read_table(
+            self.path,
+            sheet=self.sheet,
+            encoding=self.encoding,
+            delimiter=self.delimiter,
+            header_row=self.header_row,
+            no_header=self.no_header,
+        )
 
 
 @dataclass(slots=True)
 class Comment:
+    """One row as a submission. `text` is its comment followed by its attachments."""
+
     row: int
     text: str
     status: str
@@ -65,6 +71,7 @@ class Comment:
     groups: dict[str, str]
     campaign: int | None = None
     date: str | None = None
+    # The offset in `text` at which each attachment starts, and that file's name.
     parts: tuple[tuple[int, str], ...] = ()
 
     def file_at(self, offset: int) -> str:
@@ -89,10 +96,12 @@ class Intake:
 
 
 def read_comments(source: Source) -> Intake:
+    """Read a source's file and make a comment of each row."""
     return comments_from_table(source, source.read())
 
 
 def comments_from_table(source: Source, table: Table, first_row: int = 1) -> Intake:
+    """Make a comment of each row of a table, numbered from `first_row`."""
     for given in source.targets:
         check_target(given)
     targets = tuple(dict.fromkeys(" ".join(given.split()) for given in source.targets))
@@ -104,17 +113,21 @@ def comments_from_table(source: Source, table: Table, first_row: int = 1) -> Int
     if source.weight_column:
         weight = table.index(source.weight_column)
     by = [table.index(name) for name in source.by]
-    exclude = {i for i in (target, weight, *by) if i is not None}
+    totals = {index for index, row in enumerate(table.rows) if is_total_row(row)}
+    date, dates = read_dates(table, source.date_column, totals)
+    exclude = {i for i in (target, weight, date, *by) if i is not None}
     text = choose_text_column(table, source.text_column, exclude)
 
     comments = []
     spellings = {name.casefold(): name for name in targets}
-    for number, (row, content) in enumerate(
-        zip(table.rows, _contents(table, text, source.attachments), strict=True), start=first_row
-    ):
-        count = 1 if weight is None else parse_weight(row[weight], number, table.columns[weight])
+    submissions = read_submissions(table, text, source.attachments, source.encoding)
+    for index, (row, whole) in enumerate(zip(table.rows, submissions, strict=True)):
+        number, count = first_row + index, 1
+        if weight is not None and index not in totals:
+            count = parse_weight(row[weight], number, table.columns[weight])
         groups = {table.columns[i]: row[i].strip() for i in by}
-        comment = Comment(number, *content, targets, count, groups)
+        comment = Comment(number, whole.text, whole.status, whole.detail, targets, count, groups)
+        comment.date, comment.parts = dates[index], whole.parts
         if target is not None:
             _add_target(comment, row[target], spellings)
         comments.append(comment)
@@ -127,30 +140,9 @@ def comments_from_table(source: Source, table: Table, first_row: int = 1) -> Int
         None if target is None else table.columns[target],
         None if weight is None else table.columns[weight],
         [table.columns[i] for i in by],
-        None,
+        None if date is None else table.columns[date],
         proposal,
     )
-
-
-def _contents(table: Table, column: int, folder: Path | None) -> list[tuple[str, str, str]]:
-    """Return each row's text, status and any detail of that status."""
-    attachments = Attachments(folder, table) if folder else None
-    link_columns = table.find(ATTACHMENT_NAMES)
-    marked = marked_statuses(table)
-    judge = functools.cache(text_status)
-    contents = []
-    for index, row in enumerate(table.rows):
-        text, detail = clean_text(row[column]), table.unreadable.get(index, "")
-        status = "unreadable" if detail else marked.get(index) or judge(text)
-        if status == "empty" and any(row[i].strip() for i in link_columns):
-            status = "attachment_only"
-        attached = attachments.read(row) if attachments and status in _WITHOUT_TEXT else None
-        if attached:
-            text, detail = clean_text(attached[0]), attached[1]
-            status = "unreadable" if detail and not text else judge(text)
-        # One string where nothing changed keeps a large file in memory once.
-        contents.append((row[column] if text == row[column] else text, status, detail))
-    return contents
 
 
 def _add_target(comment: Comment, cell: str, spellings: dict[str, str]) -> None:

@@ -1,13 +1,18 @@
-"""TXT, DOCX and PDF files, each of which is one comment."""
+"""TXT, DOCX and PDF files, each of which is one comment or one attachment."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from spacy_stance.errors import InputError
 from spacy_stance.tables import sizes
-from spacy_stance.tables.decoding import read_text
-from spacy_stance.tables.extras import MissingExtraError, import_extra
-from spacy_stance.tables.table import Table, cell_text
+from spacy_stance.tables.decoding import decode
+from spacy_stance.tables.extras import MissingExtraError
+from spacy_stance.tables.pdf_files import pdf_document
+from spacy_stance.tables.table import Document, cell_text
+from spacy_stance.tables.word_files import word_text
 
+PICTURE_SUFFIXES = {".bmp", ".gif", ".heic", ".jpeg", ".jpg", ".png", ".tif", ".tiff"}
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
@@ -24,46 +29,40 @@ def list_documents(folder: Path) -> list[Path]:
     )
 
 
-def read_folder(folder: Path, encoding: str | None = None) -> Table:
-    table = Table(["file", "text"], [], ["A folder with one comment in each file"])
-    for index, path in enumerate(list_documents(folder)):
-        text, problem = read_document(path, encoding)
-        table.rows.append([cell_text(path.relative_to(folder).as_posix()), text])
-        if problem:
-            table.unreadable[index] = problem
-    return table
+def read_document(path: Path, encoding: str | None = None, data: bytes | None = None) -> Document:
+    """Read a file, or `data` under its name. What cannot be read gives a problem, not an error."""
+    name = cell_text(path.name)
+    problems: list[str] = []
+    with noting_failure(name, problems):
+        size = path.stat().st_size if data is None else len(data)
+        sizes.check_size(path, size, sizes.MAX_DOCUMENT_BYTES, "bytes")
+        document = _extract(name, path.read_bytes() if data is None else data, encoding)
+        sizes.check_size(path, len(document.text), sizes.MAX_CELL_CHARACTERS, "characters")
+        return document._replace(text=cell_text(document.text))
+    return Document(name, "", problems[0])
 
 
-def read_document(path: Path, encoding: str | None = None) -> tuple[str, str]:
-    """Return a document's text and "", or "" and the reason why it cannot be read."""
+@contextmanager
+def noting_failure(name: str, problems: list[str]) -> Iterator[None]:
+    """Add the reason why a file cannot be read to `problems`: one bad file must not end a run."""
     try:
-        return cell_text(_extract(path, encoding)), ""
+        yield
     except MissingExtraError:
         raise
     except InputError as error:
-        return "", cell_text(str(error))
-    except Exception as error:  # The parsers raise many kinds, and one bad file must not end a run.
-        return "", cell_text(f"{path.name} is damaged or locked ({type(error).__name__}).")
+        problems.append(cell_text(str(error)))
+    except Exception as error:  # The parsers raise many kinds.
+        problems.append(cell_text(f"{name} is damaged or locked ({type(error).__name__})."))
 
 
-def _extract(path: Path, encoding: str | None) -> str:
-    sizes.check_size(path, path.stat().st_size, sizes.MAX_DOCUMENT_BYTES, "bytes")
-    match path.suffix.lower():
-        case ".txt":
-            text = read_text(path, encoding)[0]
-        case ".docx":
-            sizes.check_unpacked_size(path, sizes.MAX_DOCUMENT_BYTES)
-            body = import_extra("docx", "documents").Document(str(path)).element.body
-            text = "\n".join(paragraph.text for paragraph in body.xpath(".//w:p"))
-            if not text.strip() and body.xpath(".//w:drawing"):
-                raise InputError(f"{path.name} holds pictures but no text.")
-        case ".pdf":
-            pages = import_extra("pypdf", "documents").PdfReader(path).pages
-            sizes.check_size(path, len(pages), sizes.MAX_PDF_PAGES, "pages")
-            text = "\n".join(page.extract_text() for page in pages)
-            if not text.strip():
-                raise InputError(f"{path.name} has no text layer. A scan needs OCR first.")
-        case _:
-            raise InputError(f"{path.name} is not a TXT, DOCX or PDF file.")
-    sizes.check_size(path, len(text), sizes.MAX_CELL_CHARACTERS, "characters")
-    return text
+def _extract(name: str, data: bytes, encoding: str | None) -> Document:
+    suffix = Path(name).suffix.lower()
+    if suffix == ".txt":
+        return Document(name, decode(data, name, encoding)[0])
+    if suffix == ".docx":
+        return Document(name, word_text(data, name))
+    if suffix == ".pdf":
+        return pdf_document(data, name)
+    if suffix in PICTURE_SUFFIXES:
+        raise InputError(f"{name} is a picture. A scan needs OCR first.")
+    raise InputError(f"{name} is not a TXT, DOCX or PDF file.")

@@ -11,6 +11,7 @@ class MissingExtraError(InputError):
 
 
 def import_extra(module: str, extra: str) -> ModuleType:
+    """Import a module, or say which extra installs it."""
     try:
         return importlib.import_module(module)
     except ImportError as error:

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 from spacy_stance.errors import InputError
-from spacy_stance.tables.header import unique_names
-from spacy_stance.tables.table import Table, cell_text
+from spacy_stance.tables.table import Table, cell_text, unique_names
 
 _KINDS = "a pandas DataFrame or Series, a list of texts or a list of dicts"
 

@@ -1,120 +1,223 @@
 """Find the header in a grid of cells, below any title, and make a table of what follows."""
 
 import re
-from collections import Counter
+from dataclasses import dataclass
 from statistics import median_high
 
 from spacy_stance.errors import InputError
-from spacy_stance.tables.columns import TEXT_NAMES
-from spacy_stance.tables.table import Table, fold, shorten, unused_name
+from spacy_stance.tables.columns import TEXT_NAMES, names_metadata
+from spacy_stance.tables.surveys import survey_header
+from spacy_stance.tables.table import Table, fold, shorten, unique_names
 
 ROWS_SEARCHED = 30
 _TITLE_ROWS = 3
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d.,:/TZ -]*")
-_PROMPT = re.compile(r"\?|\b(please|you|your|tell|explain|describe|other|etc)\b", re.IGNORECASE)
+_PROMPT = re.compile(
+    r"\?|:$|\b(?:tell|let) us\b|\b(?:explain|describe|specify|elaborate|etc|optional|below)\b"
+    r"|\b(?:your|any|other|further|additional) (?:\w+ )?(?:comment|view|thought|feedback|opinion"
+    r"|answer|reason|suggestion|response|experience|idea)|\bif (?:you|yes|no|so|not)\b"
+    r"|^(?:Q?\d+\W+)?(?:what|why|how|which)\b|\b(?:say|state) (?:what|why|how)\b"
+    r"|\bplease (?:give|provide|share|enter|add|write|state|list|comment|indicate|outline|use)\b",
+    re.IGNORECASE,
+)
+_STATEMENT = re.compile(
+    r"\b(?:i|we|my|me|us|it|its|is|are|was|will|would|should|must|not|never|too|please|scrap|"
+    r"keep|stop|love|hate|great|terrible)\b|n['’]t\b|!",
+    re.IGNORECASE,
+)
 
 
-def table_from_grid(grid: list[list[str]], name: str) -> Table:
-    rows = [row for row in grid if any(map(str.strip, row))]
+@dataclass(frozen=True)
+class HeaderChoice:
+    """What the user said about the header: its row, counted from 1, or that there is none."""
+
+    row: int | None = None
+    absent: bool = False
+
+    def __post_init__(self) -> None:
+        if self.row is not None and self.absent:
+            raise InputError("Give --header-row or --no-header, not both.")
+        if self.row is not None and (not isinstance(self.row, int) or self.row < 1):
+            raise InputError(f"--header-row counts rows from 1, so it cannot be {self.row!r}.")
+
+
+def table_from_grid(grid: list[list[str]], name: str, choice: HeaderChoice) -> Table:
+    """Make a table of a sheet's cells. Stop where a comment might be taken for the header."""
+    numbers = [number for number, row in enumerate(grid, start=1) if any(map(str.strip, row))]
+    rows = [grid[number - 1] for number in numbers]
     if not rows:
         raise InputError(f"{name} is empty.")
-    start = find_header(rows[:ROWS_SEARCHED])
-    header, body = rows[start], rows[start + 1 :]
-    if _is_data(header):
-        raise InputError(
-            f"{name} seems to have no header: it starts with {shorten(', '.join(header))!r}. "
-            "Add a first row that names the columns, with 'comment' above the comments."
-        )
+    start = _header_index(rows, numbers, name, choice)
+    header, body = ([], rows) if choice.absent else (rows[start], rows[start + 1 :])
     notes = [
-        f"Skipped above the header: {shorten(' '.join(_filled(row)))!r}" for row in rows[:start]
+        f"Skipped above the header: {shorten(' '.join(_filled(row)))!r}"
+        for row in rows[: min(start, ROWS_SEARCHED)]
     ]
+    if start > ROWS_SEARCHED:
+        notes.append(f"More rows skipped above the header: {start - ROWS_SEARCHED:,}")
     if len(rows) < len(grid):
         notes.append(f"Skipped blank rows: {len(grid) - len(rows):,}")
+    names, header_rows = header, [header]
     questions: list[str] = []
-    if extra := _qualtrics_rows(header, body):
-        questions, body = body[0], body[extra:]
-        notes.append(f"Qualtrics export with {extra + 1} header rows")
-    elif body and "Open-Ended Response" in body[0]:
-        questions, body = body[0], body[1:]
-        notes.append("SurveyMonkey export with 2 header rows")
+    if header and (survey := survey_header(rows[start : start + 3])):
+        names, questions, body = survey.names, survey.questions, body[survey.height - 1 :]
+        header_rows = rows[start : start + survey.height]
+        notes.append(f"{survey.product} export with {survey.height} header rows")
     if len(header) > 1 and (repeats := body.count(header)):
-        body = [row for row in body if row != header]
+        body = [row for row in body if row not in header_rows]
         notes.append(f"Skipped repeats of the header: {repeats:,}")
 
-    used = {i for row in (header, *body) for i, cell in enumerate(row) if cell.strip()}
-    kept = sorted(used)
+    kept = sorted({i for row in (names, *body) for i, cell in enumerate(row) if cell.strip()})
 
     def fit(row: list[str]) -> list[str]:
-        return row if len(row) == len(kept) == kept[-1] + 1 else [_cell(row, i) for i in kept]
+        return row if len(row) == len(kept) == kept[-1] + 1 else [_at(row, i) for i in kept]
 
-    names = unique_names(fit(header))
-    return Table(names, [fit(row) for row in body], notes, fit(questions) if questions else [])
+    columns = unique_names(fit(names))
+    return Table(columns, [fit(row) for row in body], notes, fit(questions) if questions else [])
+
+
+def _header_index(
+    rows: list[list[str]], numbers: list[int], name: str, choice: HeaderChoice
+) -> int:
+    if choice.absent:
+        return 0
+    if choice.row is not None:
+        if choice.row not in numbers:
+            raise InputError(
+                f"Row {choice.row} of {name} is blank or past its end. "
+                "Give --header-row the number of the row that names the columns."
+            )
+        return numbers.index(choice.row)
+    start = find_header(rows[:ROWS_SEARCHED])
+    if survey_header(rows[start : start + 3]):
+        return start
+    header = rows[start]
+    if _is_data(header, rows[start + 1 : start + 200]):
+        raise InputError(
+            f"{name} seems to have no header: row {numbers[start]} holds "
+            f"{shorten(', '.join(header))!r}. If that is a comment, add --no-header. "
+            f"If a row names the columns, give its number, as in --header-row {numbers[start]}."
+        )
+    if _known_names(header) < 2 and any(_fills(row, header) for row in rows[1:start]):
+        raise InputError(
+            f"{name}: row {numbers[start]} looks like the header, but the rows above it look like "
+            f"comments. Give the header's number, as in --header-row {numbers[start]} or "
+            f"--header-row {numbers[0]}, or add --no-header."
+        )
+    return start
 
 
 def find_header(rows: list[list[str]]) -> int:
     """Return the index of the header among the first rows of a grid, none of them blank."""
+    for index in range(min(len(rows), 2 * _TITLE_ROWS)):
+        if survey_header(rows[index : index + 3]):
+            return index
     widths = [len(_filled(row)) for row in rows]
     ends = [max(i for i, cell in enumerate(row) if cell.strip()) for row in rows]
     # Titles and lines such as "Exported: 3 May" are narrow, and stop short of the last column.
     usual = median_high(widths[1:] or widths)
     narrow = max(2, usual // 2)
     first_wide = next((i for i, width in enumerate(widths) if width > narrow), len(rows) - 1)
-    candidates = [i for i in range(first_wide + 1) if looks_like_header(rows[i])]
+    candidates = [i for i in range(first_wide + 1) if _could_be_header(rows[i])]
     named = [i for i in candidates if has_text_name(rows[i])]
     wide = [i for i in candidates if widths[i] > 1 and widths[i] >= min(usual, narrow + 1)]
     spanning = [i for i in candidates if 0 < ends[i] == max(ends)]
     # A name such as "comment" settles it, unless it is a title itself or lies among the data.
     for index in named:
         is_title = widths[index] == 1 and usual > 1
-        if not is_title and (index <= _TITLE_ROWS or widths[index] > narrow):
+        near = index <= _TITLE_ROWS or widths[index] > narrow or _known_names(rows[index]) > 1
+        if not is_title and near and not _answers_a_question(rows, index):
             return index
     return min(wide + spanning, default=0)
 
 
-def looks_like_header(row: list[str]) -> bool:
+def has_text_name(row: list[str]) -> bool:
+    """Say whether a cell is a name such as "comment"."""
+    return any(fold(cell) in TEXT_NAMES for cell in row if len(cell) < 40)
+
+
+def _could_be_header(row: list[str]) -> bool:
     cells = _filled(row)
     numbers = sum(bool(_NUMBER_OR_DATE.fullmatch(cell)) for cell in cells)
     return numbers == 0 or (len(cells) > 2 and has_text_name(row))
 
 
-def has_text_name(row: list[str]) -> bool:
-    return any(fold(cell) in TEXT_NAMES for cell in row if len(cell) < 40)
+def _known_names(row: list[str]) -> int:
+    return sum(has_text_name([cell]) or names_metadata(cell) for cell in _filled(row))
 
 
-def _is_data(row: list[str]) -> bool:
+def _answers_a_question(rows: list[list[str]], index: int) -> bool:
+    """Somebody may answer "Comments". A question just above a lone name is its title."""
+    row = rows[index]
+    width = len(_filled(row))
+    column = next(i for i, cell in enumerate(row) if has_text_name([cell]))
+    return _known_names(row) < 2 and any(
+        len(_filled(above)) >= width and _PROMPT.search(_at(above, column).strip())
+        for above in rows[: max(0, index - (width == 1))]
+        if not _at(above, column).strip().endswith(":")
+    )
+
+
+def _fills(row: list[str], header: list[str]) -> bool:
+    """Say whether a row above the header would pass for a comment below it."""
+    cells = _filled(row)
+    return len(cells) >= len(_filled(header)) and any(map(_STATEMENT.search, cells))
+
+
+def _is_data(row: list[str], below: list[list[str]]) -> bool:
     """Taking a first comment for a header would lose it."""
+    below = [other for other in below if other != row or len(row) == 1]
+    columns = [
+        (cell.strip(), [value for other in below if (value := _at(other, i).strip())])
+        for i, cell in enumerate(row)
+        if cell.strip()
+    ]
     if has_text_name(row):
+        # Unless "comment" is every row's type.
+        return len(columns) > 1 and any(
+            has_text_name([cell]) and 2 * values.count(cell) > len(values) > 1
+            for cell, values in columns
+        )
+    if _NUMBER_OR_DATE.fullmatch(columns[0][0]):
+        return True
+    if any(_shares_shape(cell, values) for cell, values in columns):
+        return True
+    if any(names_metadata(cell) or _are_numbers(values) for cell, values in columns):
         return False
-    sentence = any(cell[-1] in ".!" and " " in cell and len(cell) > 15 for cell in _filled(row))
-    prompt = any(_PROMPT.search(cell) for cell in row)
-    return bool(_NUMBER_OR_DATE.fullmatch(_filled(row)[0])) or (sentence and not prompt)
+    # A tick box's column repeats its name too, but holds nothing else.
+    if any(cell in values and len(set(values)) > 1 and len(row) > 1 for cell, values in columns):
+        return True
+    if any(_PROMPT.search(cell) for cell, _ in columns):
+        return False
+    return any(_reads_as_comment(cell) for cell, _ in columns)
 
 
-def _qualtrics_rows(header: list[str], body: list[list[str]]) -> int:
-    if len(body) > 1 and any(cell.startswith('{"ImportId"') for cell in body[1]):
-        return 2
-    # Qualtrics' Excel export has the row of questions but not the row of import IDs.
-    pairs = zip(header, body[0] if body else [], strict=False)
-    return int(any(fold(code) == fold(question) == "responseid" for code, question in pairs))
+def _reads_as_comment(cell: str) -> bool:
+    sentence = cell[-1] in ".!" and len(cell) > 15
+    return " " in cell and (sentence or bool(_STATEMENT.search(cell)))
 
 
-def unique_names(header: list[str]) -> list[str]:
-    """Name blank columns by their position, and number repeated names."""
-    names: list[str] = []
-    taken: set[str] = set()
-    seen: Counter[str] = Counter()
-    for position, cell in enumerate(header, start=1):
-        name = cell.strip() or f"column {position}"
-        seen[name.casefold()] += 1
-        count = seen[name.casefold()]
-        names.append(unused_name(name if count == 1 else f"{name} {count}", taken, "_"))
-        taken.add(names[-1].casefold())
-    return names
+def _are_numbers(values: list[str]) -> bool:
+    return bool(values) and all(map(_NUMBER_OR_DATE.fullmatch, values))
+
+
+def _shares_shape(cell: str, values: list[str]) -> bool:
+    """An ID, a date or an address above others like it. Numbers can name columns, as years do."""
+    if len(cell) > 80 or cell.isdigit() or not re.search(r"\d|\w@\w|://", cell):
+        return False
+    return 2 * sum(shape(value[:100]) == shape(cell) for value in values) > len(values)
+
+
+def shape(cell: str) -> str:
+    """Reduce a cell to what it shares with its kind: `FRY-7` and `FRY-12` have one shape."""
+    if re.fullmatch(r"[^\s@]+@[^\s@]+|https?://\S+", cell):
+        return "address"
+    return re.sub(r"\d+", "9", cell)
 
 
 def _filled(row: list[str]) -> list[str]:
     return [cell.strip() for cell in row if cell.strip()]
 
 
-def _cell(row: list[str], index: int) -> str:
+def _at(row: list[str], index: int) -> str:
     return row[index] if index < len(row) else ""

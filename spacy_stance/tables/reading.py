@@ -1,55 +1,133 @@
 """The one way in for users' files."""
 
+import gzip
 import hashlib
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from spacy_stance.errors import InputError
 from spacy_stance.tables import sizes
 from spacy_stance.tables.delimited import read_delimited
-from spacy_stance.tables.documents import list_documents, read_folder
-from spacy_stance.tables.keyed_files import read_json_lines, read_parquet
+from spacy_stance.tables.documents import list_documents
+from spacy_stance.tables.folders import is_mail, read_files
+from spacy_stance.tables.header import HeaderChoice
+from spacy_stance.tables.json_files import read_json, read_json_lines
+from spacy_stance.tables.own_files import undo_escapes
+from spacy_stance.tables.parquet_files import read_parquet
 from spacy_stance.tables.table import Table
+
+_DELIMITED = {".csv", ".tsv", ".tab", ".txt"}
+_WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 
 
 def read_table(
-    path: Path, *, sheet: str | None = None, encoding: str | None = None, allow_empty: bool = False
+    path: Path,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    header_row: int | None = None,
+    no_header: bool = False,
+    allow_empty: bool = False,
 ) -> Table:
+    """Read a file or folder of any supported kind. The options are the command line's."""
     if not path.exists():
         raise InputError(f"There is no file or folder {path}.")
-    if path.is_dir():
-        table = read_folder(path, encoding)
-    else:
-        sizes.check_size(path, path.stat().st_size, sizes.MAX_FILE_BYTES, "bytes")
-        table = _read_file(path, sheet, encoding)
-    if not table.rows and not allow_empty:
-        raise InputError(f"{path.name} holds no comments: it has no rows below a header.")
+    choice = HeaderChoice(header_row, no_header)
+    with _unpacked(path) as plain:
+        suffix = "" if plain.is_dir() else plain.suffix.lower()
+        if delimiter is not None and suffix not in _DELIMITED:
+            raise InputError(f"--delimiter is for CSV and TSV files, and {path.name} is not one.")
+        if suffix in _DELIMITED:
+            table = read_delimited(plain, encoding, delimiter, choice)
+            undo_escapes(table)
+        elif suffix in _WORKBOOKS:
+            table = _read_any_workbook(plain, sheet, choice)
+            undo_escapes(table)
+        elif choice != HeaderChoice():
+            raise InputError(f"{path.name} has no header row. Drop --header-row and --no-header.")
+        else:
+            table = _read_records(plain, sheet, encoding)
+    if not (table.rows and table.columns) and not allow_empty:
+        hint = " If its one row is a comment, add --no-header." if suffix in _DELIMITED else ""
+        raise InputError(f"{path.name} holds no comments: it has no rows below a header.{hint}")
     longest = max((max(map(len, row), default=0) for row in table.rows), default=0)
     sizes.check_size(path, longest, sizes.MAX_CELL_CHARACTERS, "characters in one cell")
     return table
 
 
-def _read_file(path: Path, sheet: str | None, encoding: str | None) -> Table:
+@contextmanager
+def _unpacked(path: Path) -> Iterator[Path]:
+    """Yield the file itself, or a passing copy of what a .gz file holds."""
+    if not path.is_dir():
+        sizes.check_size(path, path.stat().st_size, sizes.MAX_FILE_BYTES, "bytes")
+    if path.is_dir() or path.suffix.lower() != ".gz":
+        yield path
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        plain = Path(folder) / path.stem
+        try:
+            with gzip.open(path) as packed, plain.open("wb") as file:
+                # The size that a gzip file declares can be false.
+                while block := packed.read(1 << 20):
+                    size = file.tell() + len(block)
+                    sizes.check_size(
+                        path, size, sizes.MAX_FILE_BYTES, "bytes or more when unpacked"
+                    )
+                    file.write(block)
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise InputError(
+                f"{path.name} is damaged, cut short or not really a .gz file ({error})."
+            ) from error
+        yield plain
+
+
+def _read_any_workbook(path: Path, sheet: str | None, choice: HeaderChoice) -> Table:
+    from spacy_stance.tables.other_workbooks import read_other_workbook
+    from spacy_stance.tables.workbook import read_workbook
+
+    read = read_other_workbook if path.suffix.lower() in {".xls", ".ods"} else read_workbook
+    with _naming_damage(path):
+        return read(path, sheet, choice)
+
+
+def _read_records(path: Path, key: str | None, encoding: str | None) -> Table:
     suffix = path.suffix.lower()
-    if suffix in {".csv", ".tsv", ".tab", ".txt"}:
-        return read_delimited(path, encoding)
+    if path.is_dir():
+        files = list_documents(path)
+        if files and all(file.suffix.lower() == ".json" for file in files):
+            size = sum(file.stat().st_size for file in files)
+            sizes.check_size(path, size, sizes.MAX_FILE_BYTES, "bytes")
+            return read_json(path, files, encoding, key)
+        return read_files(path, files, encoding)
     if suffix in {".jsonl", ".ndjson"}:
         return read_json_lines(path, encoding)
-    if suffix not in {".xlsx", ".xlsm", ".parquet"}:
-        raise InputError(
-            f"{path.name} is not a type that can be read. Give a .csv, .tsv, .xlsx, .jsonl or "
-            ".parquet file, or a folder of .txt, .docx and .pdf files."
-        )
-    try:
-        if suffix == ".parquet":
+    if suffix in {".json", ".js"}:
+        return read_json(path, [path], encoding, key)
+    if is_mail(path) or suffix in {".docx", ".pdf"}:
+        return read_files(path.parent, [path], encoding)
+    if suffix == ".parquet":
+        with _naming_damage(path):
             return read_parquet(path)
-        from spacy_stance.tables.workbook import read_workbook
+    raise InputError(
+        f"{path.name} is not a type that can be read. Give a .csv, .tsv, .xlsx, .xls, .ods, .json, "
+        ".jsonl, .parquet or .mbox file, or a folder of .txt, .docx, .pdf and .eml files."
+    )
 
-        return read_workbook(path, sheet)
-    except InputError:
+
+@contextmanager
+def _naming_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, PermissionError, KeyboardInterrupt, SystemExit):
         raise
-    except Exception as error:  # Both libraries raise many kinds for a damaged file.
+    except BaseException as error:  # The libraries raise many kinds, and Rust's is no Exception.
         raise InputError(
-            f"{path.name} is damaged, password-protected or not really a {suffix} file ({error})."
+            f"{path.name} is damaged, password-protected or not really a {path.suffix.lower()} "
+            f"file ({error})."
         ) from error
 
 

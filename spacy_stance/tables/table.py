@@ -4,10 +4,23 @@ import datetime
 import json
 import math
 import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from spacy_stance.errors import InputError
+
+# What APIs wrap around a record's own keys.
+_WRAPPER = re.compile(r"^(?:data\.)?attributes\.|^tweet\.(?=full_text|created_at)")
+
+
+class Document(NamedTuple):
+    """A file's text, and what of it could not be read."""
+
+    name: str
+    text: str
+    problem: str = ""
 
 
 @dataclass
@@ -19,28 +32,65 @@ class Table:
     notes: list[str] = field(default_factory=list)
     # A survey's question for each column, where the export has both a code and a question.
     questions: list[str] = field(default_factory=list)
-    # Row index to the reason why its content could not be read.
+    # Row index to the reason why its content, or a part of it, could not be read.
     unreadable: dict[int, str] = field(default_factory=dict)
+    # Row index to the files that came inside it, as an email's do.
+    enclosed: dict[int, list[Document]] = field(default_factory=dict)
 
     def index(self, name: str) -> int:
-        """Find a column that the user named, by its name or its question, in any letter case."""
-        if name in self.columns:
-            return self.columns.index(name)
-        for names in (self.columns, self.questions):
-            matches = [i for i, other in enumerate(names) if fold(other) == fold(name)]
-            if len(matches) == 1:
-                return matches[0]
-        raise InputError(f"No single column is named {name!r}. The columns: {self.describe()}.")
+        """Find a column by its name or question in any letter case, its number, or its start."""
+        name = str(name)
+        for names in (self.columns, _printed(self.columns)):
+            if name in names:
+                return names.index(name)
+        key = fold(name)
+        spellings = [[fold(_one_line(n)) for n in ns] for ns in (self.columns, self.questions)]
+        for folded in spellings:
+            if key and folded.count(key) == 1:
+                return folded.index(key)
+        if number := re.fullmatch(r"(?:column *)?(\d{1,9})", name.strip(), re.IGNORECASE):
+            if 1 <= int(number[1]) <= len(self.columns):
+                return int(number[1]) - 1
+        elif key:
+            cut = name.rstrip().endswith(("…", "..."))
+            # "Q1" is not the start of "Q10".
+            start = re.compile(re.escape(key) + ("" if cut or not key[-1].isdigit() else r"(?!\d)"))
+            found = {i for names in spellings for i, n in enumerate(names) if start.match(n)}
+            if len(found) == 1:
+                return found.pop()
+        raise InputError(
+            f"No single column is named {name!r}. The columns: {self.describe()}. "
+            "The start of a name also works, and so does a column's number."
+        )
 
     def find(self, folded_names: Collection[str]) -> list[int]:
-        return [i for i, name in enumerate(self.columns) if fold(name) in folded_names]
+        """List the columns that have one of these names, as `fold` spells them."""
+        names = (fold(_WRAPPER.sub("", name)) for name in self.columns)
+        return [i for i, name in enumerate(names) if name in folded_names]
 
     def describe(self, indices: Collection[int] | None = None) -> str:
+        """List columns for a message, under names that `index` accepts."""
+        names, questions = _printed(self.columns), _printed(self.questions)
+        uses = Counter(map(fold, questions))
+        for i, question in enumerate(questions):
+            if not question or uses[fold(question)] > 1:
+                questions[i] = ""
         return ", ".join(
-            repr(shorten(name)) + (f" ({shorten(self.questions[i])!r})" if self.questions else "")
-            for i, name in enumerate(self.columns)
+            repr(name) + (f" ({questions[i]!r})" if questions and questions[i] else "")
+            for i, name in enumerate(names)
             if indices is None or i in indices
         )
+
+
+def _one_line(name: str) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in name).split())
+
+
+def _printed(names: list[str]) -> list[str]:
+    """Shorten names, but not those that would then look alike."""
+    lines = [_one_line(name) for name in names]
+    starts = Counter(fold(line)[:30] for line in lines)
+    return [shorten(line) if starts[fold(line)[:30]] == 1 else line for line in lines]
 
 
 def fold(name: str) -> str:
@@ -49,13 +99,29 @@ def fold(name: str) -> str:
 
 
 def shorten(text: str, length: int = 70) -> str:
+    """Cut a text to this length, and mark the cut."""
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
 def unused_name(name: str, taken: Collection[str], suffix: str) -> str:
+    """Add the suffix to a name until it is none of `taken`, which are in lower case."""
     while name.casefold() in taken:
         name += suffix
     return name
+
+
+def unique_names(header: list[str]) -> list[str]:
+    """Name blank columns by their position, and number repeated names."""
+    names: list[str] = []
+    taken: set[str] = set()
+    seen: Counter[str] = Counter()
+    for position, cell in enumerate(header, start=1):
+        name = cell.strip() or f"column {position}"
+        seen[name.casefold()] += 1
+        count = seen[name.casefold()]
+        names.append(unused_name(name if count == 1 else f"{name} {count}", taken, "_"))
+        taken.add(names[-1].casefold())
+    return names
 
 
 def cell_text(value: object) -> str:

@@ -16,6 +16,7 @@ _COLUMN_NAMES = ("label", "humanlabel", "gold", "goldlabel", "stance", "position
 
 
 def choose_label_column(table: Table, name: str | None) -> int:
+    """Take the named column, else one with a name such as `label`."""
     if name is not None:
         return table.index(name)
     for folded in _COLUMN_NAMES:

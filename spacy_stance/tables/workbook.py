@@ -1,4 +1,4 @@
-"""Excel workbooks."""
+"""Excel workbooks (.xlsx), with their cells as they were typed or are shown."""
 
 import re
 import warnings
@@ -11,62 +11,52 @@ from typing import Any
 import openpyxl
 from openpyxl.utils.escape import unescape
 
-from spacy_stance.errors import InputError
 from spacy_stance.tables import sizes
-from spacy_stance.tables.header import ROWS_SEARCHED, has_text_name, table_from_grid
-from spacy_stance.tables.table import Table, cell_text, fold
+from spacy_stance.tables.header import HeaderChoice, table_from_grid
+from spacy_stance.tables.placeholders import is_spreadsheet_error
+from spacy_stance.tables.sheets import choose_sheet, sheet_note
+from spacy_stance.tables.table import Table, cell_text
+
+# A function's call, or nothing but references, numbers and signs.
+_REAL_FORMULA = re.compile(
+    r"^=[-+]?[\w.]+\(|[A-Z]{2}\(|\w!\$?[A-Z]{1,3}\$?\d|#REF!|^(?:[\W\d]|[A-Z]{1,3}\$?\d)*+$"
+)
 
 
-def read_workbook(path: Path, sheet: str | None = None) -> Table:
+def read_workbook(path: Path, sheet: str | None, choice: HeaderChoice) -> Table:
+    """Read one sheet of an .xlsx or .xlsm file."""
     sizes.check_unpacked_size(path, sizes.MAX_UNPACKED_BYTES)
     with warnings.catch_warnings():
         # openpyxl warns of styles and extensions that it drops; only values are read here.
         warnings.filterwarnings("ignore", module="openpyxl")
         with closing(openpyxl.load_workbook(path, read_only=True)) as book:
-            title, count = _choose_sheet(path, book, sheet), len(book.sheetnames)
+            visible = {each.title: each.sheet_state == "visible" for each in book.worksheets}
+            title = choose_sheet(path, visible, lambda title: _values(book[title]), sheet)
             grid, has_formulas = _read_cells(path, book[title])
         if has_formulas:
             with closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book:
                 computed, _ = _read_cells(path, book[title])
-            # A comment that starts with "=" is saved by some tools as a formula with no value.
             grid = [
-                [value or typed for value, typed in zip(values, row, strict=True)]
+                [_value_or_typed(*cell) for cell in zip(values, row, strict=True)]
                 for values, row in zip(computed, grid, strict=True)
             ]
-    table = table_from_grid(grid, path.name)
-    table.notes.insert(0, f"Excel sheet {title!r}" + (f", one of {count}" if count > 1 else ""))
+    table = table_from_grid(grid, path.name, choice)
+    table.notes.insert(0, sheet_note("Excel", title, len(visible)))
     return table
 
 
-def _choose_sheet(path: Path, book: Any, wanted: str | None) -> str:
-    for sheet in book.worksheets:
-        # Exporters often declare a wrong extent, and openpyxl would stop there.
-        sheet.reset_dimensions()
-    if wanted is None:
-        titles = [
-            sheet.title
-            for sheet in book.worksheets
-            if sheet.sheet_state == "visible" and any(map(any, _values(sheet, sizes.EXCEL_ROWS)))
-        ]
-        if not titles:
-            raise InputError(f"{path.name} is empty.")
-        titles = [title for title in titles if _names_comments(book[title])] or titles
-    else:
-        titles = [sheet.title for sheet in book.worksheets if fold(sheet.title) == fold(wanted)]
-    if len(titles) != 1:
-        names = ", ".join(map(repr, book.sheetnames))
-        raise InputError(f"{path.name} has the sheets {names}. Choose one with --sheet.")
-    return titles[0]
+def _value_or_typed(value: str, typed: str) -> str:
+    """Excel takes a comment that starts with "-", "+" or "=" for a formula, and shows an error."""
+    if typed.startswith("=") and is_spreadsheet_error(value) and not _REAL_FORMULA.search(typed):
+        return typed[1:] if typed[1:2] in "-+@" else typed
+    # Some tools save such a comment as a formula with no value.
+    return value or typed
 
 
-def _values(sheet: Any, rows: int) -> Iterator[tuple[object, ...]]:
-    return islice(sheet.iter_rows(values_only=True), rows)
-
-
-def _names_comments(sheet: Any) -> bool:
-    """Tell a sheet of comments from a cover sheet or a code book."""
-    rows = _values(sheet, ROWS_SEARCHED)
-    return any(has_text_name([cell_text(value) for value in row]) for row in rows)
+def _values(sheet: Any) -> Iterator[tuple[object, ...]]:
+    # Exporters often declare a wrong extent, and openpyxl would stop there.
+    sheet.reset_dimensions()
+    return islice(sheet.iter_rows(values_only=True), sizes.EXCEL_ROWS)
 
 
 def _read_cells(path: Path, sheet: Any) -> tuple[list[list[str]], bool]:

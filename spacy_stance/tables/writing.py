@@ -1,17 +1,21 @@
 """Write tables whole or not at all, and so that no cell becomes a formula."""
 
 import csv
+import errno
 import json
 import os
 import re
+import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from spacy_stance.errors import InputError
 from spacy_stance.tables.extras import import_extra
 from spacy_stance.tables.sizes import EXCEL_ROWS
+from spacy_stance.tables.table import cell_text
 
 Cell = str | int | float | None
 Rows = Iterable[Sequence[Cell]]
@@ -38,13 +42,18 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_json(path: Path, content: object) -> None:
+    """Write indented JSON."""
     with replacing(path) as partial:
         partial.write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
 
 
 def write_csv(path: Path, columns: Sequence[str], rows: Rows) -> None:
+    """Write CSV for Excel, with an apostrophe before any cell that could start a formula."""
     # Without a byte-order mark, Excel reads UTF-8 as the local code page.
-    with replacing(path) as partial, partial.open("w", encoding="utf-8-sig", newline="") as file:
+    with (
+        replacing(path) as partial,
+        partial.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
+    ):
         csv.writer(file).writerows(map(_inert, row) for row in chain([columns], rows))
 
 
@@ -64,8 +73,10 @@ def unescaped(cell: str) -> str:
 
 
 def write_xlsx(path: Path, columns: Sequence[str], rows: Rows) -> None:
+    """Write a workbook in which every text is a text, never a formula."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.writer.excel import ExcelWriter
 
     book = Workbook(write_only=True)
     sheet = book.create_sheet(path.stem[:31] if path.stem.isalnum() else None)
@@ -74,7 +85,7 @@ def write_xlsx(path: Path, columns: Sequence[str], rows: Rows) -> None:
     def typed(value: Cell) -> object:
         if not isinstance(value, str) or not value:
             return value if value != "" else None
-        text = _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", value)
+        text = _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", cell_text(value))
         # Excel counts UTF-16 units.
         units = text.encode("utf-16-le")
         if len(units) > 2 * EXCEL_CELL_CHARACTERS:
@@ -84,13 +95,45 @@ def write_xlsx(path: Path, columns: Sequence[str], rows: Rows) -> None:
         cell.data_type = "s"
         return cell
 
-    with replacing(path) as partial:
+    with replacing(path) as partial, _tidying_after_failure(sheet, path):
         for row in chain([columns], rows):
             sheet.append([typed(value) for value in row])
-        book.save(partial)
+        sheet.close()
+        _check_whole(Path(sheet._writer.out), path)
+        # Workbook.save would leave the archive open after a failure.
+        with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive:
+            ExcelWriter(book, archive).write_data()
+
+
+def _check_whole(scratch: Path, path: Path) -> None:
+    """lxml does not report a failure of its last write."""
+    with scratch.open("rb") as file:
+        file.seek(max(0, scratch.stat().st_size - 20))
+        if not file.read().rstrip().endswith(b"</worksheet>"):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(path))
+
+
+@contextmanager
+def _tidying_after_failure(sheet: Any, path: Path) -> Iterator[None]:
+    """openpyxl streams a sheet to a scratch file, and has no public way to give up on it."""
+    try:
+        yield
+    except BaseException as error:
+        # Left open, its generators would fail again when they are collected, and print that.
+        for stream in (sheet._rows, sheet._writer):
+            with suppress(Exception):
+                stream.close()
+        with suppress(Exception):
+            sheet._writer.cleanup()
+        if type(error).__name__ == "SerialisationError":
+            # lxml's name for a failed write, such as IO_ENOSPC.
+            number = getattr(errno, str(error).removeprefix("IO_"), errno.EIO)
+            raise OSError(number, os.strerror(number), str(path)) from error
+        raise
 
 
 def check_fits_excel(rows: int) -> None:
+    """Refuse more rows than a sheet holds."""
     if rows >= EXCEL_ROWS:
         raise InputError(f"{rows:,} result rows do not fit an Excel sheet. Use --parquet.")
 
@@ -103,4 +146,8 @@ def write_parquet(path: Path, columns: Sequence[str], rows: Rows, types: dict[st
     remaining = iter(rows)
     with replacing(path) as partial, parquet.ParquetWriter(partial, schema) as writer:
         while batch := list(islice(remaining, 10_000)):
-            writer.write_table(arrow.table(list(zip(*batch, strict=True)), schema=schema))
+            cells = [
+                [cell_text(cell) if isinstance(cell, str) else cell for cell in column]
+                for column in zip(*batch, strict=True)
+            ]
+            writer.write_table(arrow.table(cells, schema=schema))

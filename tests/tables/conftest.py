@@ -1,3 +1,7 @@
+import zipfile
+from pathlib import Path
+from xml.sax.saxutils import quoteattr
+
 import pytest
 
 
@@ -32,3 +36,39 @@ def pdf():
         return f"{body}{index}trailer\n<</Size 5/Root 1 0 R>>\nstartxref\n{len(body)}\n%%EOF"
 
     return make
+
+
+@pytest.fixture(scope="session")
+def files():
+    """Small invented files, each with a fault that real ones have."""
+    return Path(__file__).parent / "files"
+
+
+@pytest.fixture(scope="session")
+def write_ods():
+    def write(path, sheets, repeats=""):
+        def cell(text):
+            value = f'office:value-type="string" office:string-value={quoteattr(text)}'
+            return f"<table:table-cell {value} {repeats}/>"
+
+        tables = "".join(
+            f'<table:table table:name="{title}">'
+            + "".join(f"<table:table-row>{''.join(map(cell, r))}</table:table-row>" for r in rows)
+            + "</table:table>"
+            for title, rows in sheets.items()
+        )
+        spaces = " ".join(
+            f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+            for name in ("office", "table")
+        )
+        with zipfile.ZipFile(path, "w") as archive:
+            archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+            archive.writestr("META-INF/manifest.xml", "<manifest/>")
+            archive.writestr(
+                "content.xml",
+                f"<office:document-content {spaces}><office:body><office:spreadsheet>{tables}"
+                "</office:spreadsheet></office:body></office:document-content>",
+            )
+        return path
+
+    return write

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import openpyxl
 import pytest
 
@@ -42,3 +46,33 @@ def test_a_failed_write_leaves_the_old_file(save, tmp_path):
     with pytest.raises(OSError, match="No space"):
         writing.write_csv(path, ["text"], rows())
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
+
+
+def test_a_lone_surrogate_harms_no_output(tmp_path):
+    writing.write_csv(tmp_path / "out.csv", ["text"], [["a\ud83d"]])
+    writing.write_xlsx(tmp_path / "out.xlsx", ["text"], [["a\ud83d"]])
+    writing.write_parquet(tmp_path / "out.parquet", ["text"], [["a\ud83d"]], {})
+    assert [read_table(path).rows for path in tmp_path.iterdir()] == [[["a?"]]] * 3
+
+
+FULL_DISK = """
+import pathlib, resource, sys
+from spacy_stance.tables.writing import write_xlsx
+for rows, room in [(2000, 20_000), (30, 1000), (1, 2000)]:
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
+    try:
+        write_xlsx(pathlib.Path(sys.argv[1]), ["text"], [["Scrap the toll"]] * rows)
+    except OSError:
+        print(len(list(pathlib.Path(sys.argv[1]).parent.iterdir())))
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+def test_a_full_disk_is_a_plain_error_and_leaves_nothing(tmp_path):
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", FULL_DISK, tmp_path / "out.xlsx"],
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    assert (done.stdout.split(), done.stderr) == (["0"] * 3, "")

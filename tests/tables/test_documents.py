@@ -1,0 +1,138 @@
+import gzip
+import io
+import json
+from email.message import EmailMessage
+
+import docx
+import pypdf
+import pytest
+from docx.oxml import parse_xml
+from PIL import Image
+
+from spacy_stance.errors import InputError
+from spacy_stance.tables import sizes
+from spacy_stance.tables.comments import Source, read_comments
+from spacy_stance.tables.documents import read_document
+from spacy_stance.tables.reading import read_table
+
+NIGHT = "The night ferry is how we all get home."
+
+
+def test_a_comment_and_its_attachments_are_read_together(tmp_path, save):
+    save("Łukasz and I cannot afford it.".encode("cp1250"), "files/A_1.txt")
+    save("Je suis contre ce projet et contre les tarifs.", "files/A_2.txt")
+    save("picture", "files/A_3.png")
+    save("I object.", "files/B.txt")
+    path = save("id,comment\nA,I object.\nB,I object.\n")
+    a, b = read_comments(Source(path, attachments=tmp_path / "files", encoding="cp1250")).comments
+    assert a.text == "I object.\nŁukasz and I cannot afford it."
+    assert (a.file_at(9), a.file_at(10)) == ("", "A_1.txt")
+    assert "A_2.txt was left out" in a.detail and "A_3.png is a picture" in a.detail
+    assert (b.text, b.parts) == ("I object.", ())
+
+
+def test_word_shows_what_its_author_sees(tmp_path):
+    box = "<w:txbxContent><w:p><w:r><w:t>Boxed</w:t></w:r></w:p></w:txbxContent>"
+    document = docx.Document()
+    document.element.body.insert(
+        0,
+        parse_xml(
+            '<w:p xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
+            'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006">'
+            "<w:moveFrom><w:r><w:t>Moved</w:t></w:r></w:moveFrom>"
+            "<w:del><w:r><w:delText>Deleted</w:delText></w:r></w:del>"
+            "<w:r><w:rPr><w:vanish/></w:rPr><w:t>Hidden</w:t></w:r>"
+            "<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr>"
+            "<w:sdtContent><w:r><w:t>Click here</w:t></w:r></w:sdtContent></w:sdt>"
+            f"<w:r><w:t>Seen</w:t><mc:AlternateContent><mc:Choice>{box}</mc:Choice>"
+            f"<mc:Fallback>{box}</mc:Fallback></mc:AlternateContent></w:r></w:p>"
+        ),
+    )
+    document.save(tmp_path / "a.docx")
+    assert read_document(tmp_path / "a.docx").text == "Seen\nBoxed"
+
+
+def test_scans_and_passwords_are_reported(tmp_path, pdf):
+    picture = io.BytesIO()
+    Image.new("1", (600, 200)).save(picture, "PDF")
+    writer = pypdf.PdfWriter(clone_from=picture)
+    writer.pages[0].merge_page(pypdf.PdfReader(io.BytesIO(pdf("Received 3 May").encode())).pages[0])
+    writer.write(tmp_path / "stamped.pdf")
+    writer.append(io.BytesIO(pdf(NIGHT).encode()))
+    writer.write(tmp_path / "mixed.pdf")
+    writer.encrypt("secret")
+    writer.write(tmp_path / "locked.pdf")
+    locked, mixed, stamped = read_comments(Source(tmp_path)).comments
+    assert (locked.status, stamped.status, mixed.text) == ("unreadable", "unreadable", NIGHT)
+    assert "password" in locked.detail and "OCR" in stamped.detail and "OCR" in mixed.detail
+
+
+def test_mail(tmp_path, save, pdf):
+    def mail(name, body, subject="Re: Toll", subtype="plain", attachment=None):
+        message = EmailMessage()
+        message["Subject"], message["Date"] = subject, "Mon, 25 Mar 2024 23:00:00 -0700"
+        message.set_content(body, subtype=subtype, charset="iso-8859-1")
+        if attachment:
+            message.add_attachment(attachment, "application", "pdf", filename="letter.pdf")
+        save(bytes(message), name)
+
+    mail("1.eml", "Café, no!\n\nOn 3 May, Bo <bo@example.org>\nwrote:\n> I love the toll\n")
+    mail(
+        "2.eml", '<style>p{}</style><p>Scrap\nit</p><blockquote type="cite">Keep it', subtype="html"
+    )
+    mail("3.eml", "See attached", attachment=pdf(NIGHT).encode())
+    mail("4.eml", "> Scrap it", subject="Fwd: Toll")
+    mail("5.eml", "No!\n-----Original Message-----\nYes!")
+    save("not mail", "6.eml")
+    found = read_comments(Source(tmp_path)).comments
+    assert [c.text for c in found] == ["Café, no!", "Scrap it", NIGHT, "> Scrap it", "No!", ""]
+    assert (found[0].date, found[2].file_at(0)) == ("2024-03-25", "letter.pdf")
+    assert found[5].status == "unreadable"
+
+
+RESOURCES = [{"id": n, "type": "comments", "attributes": {"comment": n}} for n in "ab"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"data": RESOURCES, "meta": {}},
+        [{"data": resource} for resource in RESOURCES],
+        [{"data": [resource]} for resource in RESOURCES],
+        {"result": {"found": [{"comment": "a"}, {"comment": "b"}]}},
+        {"comment": ["a", "b"]},
+        {"comment": {"0": "a", "1": "b"}},
+        {"columns": ["comment"], "data": [["a"], ["b"]]},
+        {"x": {"comment": "a"}, "y": {"comment": "b"}},
+        [["comment"], ["a"], ["b"]],
+        ["a", "b"],
+    ],
+)
+def test_shapes_of_json(save, content):
+    found = read_comments(Source(save(json.dumps(content), "in.json"))).comments
+    assert [comment.text for comment in found] == ["a", "b"]
+
+
+def test_a_folder_of_api_answers(tmp_path, save):
+    files = [{"attributes": {"fileFormats": [{"fileUrl": "https://example.org/attachment_1.pdf"}]}}]
+    blank = {"id": "a", "attributes": {"comment": None}}
+    save(json.dumps({"data": blank, "included": files}), "a.json")
+    save(json.dumps({"data": RESOURCES[1]}), "b.json")
+    found = read_comments(Source(tmp_path)).comments
+    assert [comment.status for comment in found] == ["attachment_only", "scored"]
+
+
+def test_two_lists_need_a_choice(save):
+    path = save(json.dumps({"may": [{"text": "a"}], "june": [{"text": "b"}]}), "in.json")
+    with pytest.raises(InputError, match="--sheet"):
+        read_table(path)
+    assert read_table(path, sheet="june").rows == [["b"]]
+
+
+def test_small_files_that_unpack_to_huge_ones(tmp_path, save, write_ods, monkeypatch):
+    repeats = 'table:number-columns-repeated="999999999"'
+    with pytest.raises(InputError, match="too large"):
+        read_table(write_ods(tmp_path / "in.ods", {"a": [["text"]]}, repeats))
+    monkeypatch.setattr(sizes, "MAX_FILE_BYTES", 10_000)
+    with pytest.raises(InputError, match="when unpacked"):
+        read_table(save(gzip.compress(b"text\n" * 10_000), "in.csv.gz"))
