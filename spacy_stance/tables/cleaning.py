@@ -39,6 +39,7 @@ _STYLE_RULE = re.compile(
     r"background|page)[\w-]*+\s*+:[^{}]*+\}",
     re.IGNORECASE,
 )
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,30}m")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _RIGHT_TO_LEFT = re.compile("[\u202b\u202e\u2067]")
 _DIRECTION = re.compile("[\u202a-\u202e\u2066-\u2069]")
@@ -51,7 +52,7 @@ _ENDLESS_WORD = re.compile(r"(?<!\S)\S{1000,}")
 
 def clean_text(cell: str) -> str:
     """Drop markup and even out white space, so that copies of one letter are equal."""
-    text = cell
+    text = _COLOUR_CODE.sub("", cell)
     if "<" in text:
         text = _UNSEEN_ELEMENT.sub("", _HTML_COMMENT.sub("", text))
         text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", text))

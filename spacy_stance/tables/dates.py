@@ -66,8 +66,15 @@ def _known_column(table: Table) -> int | None:
 
 def _parse_column(cells: list[str], column: str) -> tuple[list[str | None], str]:
     distinct = [cell for cell in dict.fromkeys(cells) if not is_placeholder(cell)]
-    day_first = _is_day_first(distinct, column)
-    parsed = {cell: _iso_date(cell, day_first) for cell in distinct}
+    doubtful: set[str] = set()
+    try:
+        day_first = _is_day_first(distinct, column)
+    except InputError:
+        # A few dates typed as text, among a spreadsheet's real ones, need not cost the others.
+        day_first, doubtful = True, set(filter(_YEAR_LAST.fullmatch, distinct))
+        if 20 * sum(cell in doubtful for cell in cells) > sum(map(bool, cells)):
+            raise
+    parsed = {cell: None if cell in doubtful else _iso_date(cell, day_first) for cell in distinct}
     dates = [parsed.get(cell) for cell in cells]
     odd = [cell for cell in cells if cell in parsed and parsed[cell] is None]
     if not distinct:
@@ -77,8 +84,9 @@ def _parse_column(cells: list[str], column: str) -> tuple[list[str | None], str]
             f"The column {column} does not hold dates: {shorten(odd[0])!r} is not a day, month "
             f"and year. {_FIX}"
         )
-    note = f"Cells of {column} that are no dates, such as {shorten(odd[0])!r}: " if odd else ""
-    return dates, f"{note}{len(odd):,}" if odd else ""
+    if not odd:
+        return dates, ""
+    return dates, f"Unclear dates left out of {column}, such as {shorten(odd[0])!r}: {len(odd):,}"
 
 
 def _is_day_first(cells: list[str], column: str) -> bool:

@@ -38,6 +38,9 @@ def read_delimited(
     """Read a text file of rows. The separator is found unless `delimiter` names it."""
     text, encoding = decode(path.read_bytes(), path.name, encoding)
     text = text.removesuffix("\x1a")
+    # A table copied from a chat or a web page may come between lines of backticks.
+    if (fence := re.match(r"```\w*(?=[\r\n])", text)) and text.rstrip().endswith("```"):
+        text = text.rstrip()[fence.end() : -3]
     csv.field_size_limit(max(csv.field_size_limit(), sizes.MAX_CELL_CHARACTERS))
     if hint := re.match(r'"?sep=([,;\t|])"?[,;\t]*(?=[\r\n])', text):
         text = text[hint.end() :]

@@ -189,7 +189,11 @@ def _is_data(row: list[str], below: list[list[str]]) -> bool:
         return True
     if any(_PROMPT.search(cell) for cell, _ in columns):
         return False
-    return any(_reads_as_comment(cell) for cell, _ in columns)
+    # A statement above a few repeated answers is one that people were asked to rate.
+    return any(
+        _reads_as_comment(cell) and (len(row) == 1 or not 0 < 2 * len(set(values)) <= len(values))
+        for cell, values in columns
+    )
 
 
 def _reads_as_comment(cell: str) -> bool:

@@ -34,6 +34,12 @@ def test_spellings(cell):
     assert dates(cell, "", "N/A") == ["2024-03-25", None, None]
 
 
+def test_a_rare_ambiguous_date_is_left_out_with_a_note():
+    table = Table(["when"], [["01/02/2024"], *[["2024-03-25"]] * 30])
+    assert read_dates(table, "when", set())[1][:2] == [None, "2024-03-25"]
+    assert "'01/02/2024'" in table.notes[0]
+
+
 def test_one_date_settles_the_order_of_its_column():
     assert dates("01/02/2024", "13/02/2024")[0] == "2024-02-01"
     assert dates("01/02/2024", "02/13/2024")[0] == "2024-01-02"

@@ -55,6 +55,8 @@ def test_cells_come_back_as_written(tmp_path_factory, texts, separator):
         ("a,Why?\n,Open-Ended Response\n1,Fine\n", ["a", "Why?"], [["1", "Fine"]]),
         ("Toll survey\n\ncomment\nFine\n", ["comment"], [["Fine"]]),
         ("Comments\nid,text\n1,Fine\n", ["id", "text"], [["1", "Fine"]]),
+        ("```csv\nid,text\n1,a\n```\n", ["id", "text"], [["1", "a"]]),
+        ("I am safe,Q2\nNo,a\nNo,b\n", ["I am safe", "Q2"], [["No", "a"], ["No", "b"]]),
         ("sep=;\nid;text\n1;a, b\n", ["id", "text"], [["1", "a, b"]]),
         ('id, text\n1, "a, b"\n', ["id", "text"], [["1", "a, b"]]),
         ("id,text\r1,a\r2\r", ["id", "text"], [["1", "a"], ["2", ""]]),

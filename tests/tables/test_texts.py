@@ -73,6 +73,7 @@ def test_placeholders(text):
             "<head><title>x</title></head>No <style> at all {really: none}",
             "No <style> at all {really: none}",
         ),
+        ("\x1b[32mNo\x1b[0m", "No"),
         ("a\u202eb\u202c \ud83d\x1b", "ab ?"),
     ],
 )
