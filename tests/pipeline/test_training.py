@@ -70,7 +70,11 @@ def stored(output):
 def test_training_learns_and_spacy_evaluate_gives_the_true_score(
     name, rank, start, corpus, tmp_path
 ):
+    # An untrained values model that says yes to everything scores 0.7, so it must end near 1.
+    steps = 70 if name == "values" else 40
     settings = {
+        "training.max_steps": steps,
+        "training.eval_frequency": steps,
         "training.optimizer.learn_rate.initial_rate": 0.007 if rank else 0.003,
         "training.batcher.size": 12,
     }
