@@ -4,7 +4,8 @@ BIN := .venv/bin
 .PHONY: demo test
 
 demo: .venv/installed
-	$(BIN)/spacy-stance analyze assets/examples/comments.csv --target "the congestion charge" \
+	$(BIN)/spacy-stance analyze assets/examples/comments.csv \
+		--proposal "The council would charge drivers to enter the town centre." \
 		--by district -o demo-run
 
 test: .venv/installed-for-tests

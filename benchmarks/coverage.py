@@ -4,19 +4,23 @@ python benchmarks/coverage.py [--trials 2000] [--labels 300]
 """
 
 import argparse
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from spacy_stance.labels import STANCES
+from spacy_stance.stats.learning import cross_fit
 from spacy_stance.stats.prevalence import corrected_shares, draw_order, inclusion_probabilities
 
 TRUE_SHARES = (0.6, 0.3, 0.1)
 # Rows are the truth: this classifier hears much opposition as support, and misses neutrals.
 CONFUSION = np.array([[0.90, 0.05, 0.05], [0.25, 0.70, 0.05], [0.30, 0.15, 0.55]])
+_FEATURES = 60
 
 
 class Outcome(NamedTuple):
+    """One class, over all trials."""
+
     label: str
     truth: float
     raw: float
@@ -26,13 +30,26 @@ class Outcome(NamedTuple):
 
 
 def simulate(
-    trials: int, labels: int, texts: int, *, campaigns: bool, by_letter: bool = False
+    trials: int,
+    labels: int,
+    texts: int,
+    *,
+    campaigns: bool = False,
+    by_letter: bool = False,
+    heavy_rows: int = 0,
+    learn: bool = False,
 ) -> list[Outcome]:
+    """`heavy_rows` stand for 500 to 50,000 submissions each. `learn` first fits to the labels."""
     rng = np.random.default_rng(0)
     truth = rng.choice(3, texts, p=TRUE_SHARES)
     answers = (rng.random((texts, 1)) > CONFUSION[truth].cumsum(axis=1)).sum(axis=1)
     predicted = 0.7 * np.eye(3)[answers] + 0.3 * rng.dirichlet(np.ones(3), texts)
     copies = np.minimum(rng.zipf(2.2, texts), texts) * 1.0 if campaigns else np.ones(texts)
+    copies[:heavy_rows] = np.geomspace(500, 50_000, heavy_rows).round()
+    if learn:
+        # Three features that tell a little of the truth, and many that the layer can overfit.
+        features = rng.normal(size=(texts, _FEATURES)) / np.sqrt(_FEATURES)
+        features[:, :3] += 0.2 * np.eye(3)[truth]
     sizes = copies / copies.sum() + 1 / texts
     weights = np.ones(texts) if by_letter else copies
 
@@ -41,7 +58,9 @@ def simulate(
         uniforms = rng.random(texts)
         sampled = draw_order(sizes, uniforms)[:labels]
         inclusion = inclusion_probabilities(sizes, uniforms, labels)[sampled]
-        intervals[trial] = corrected_shares(predicted, weights, sampled, truth[sampled], inclusion)
+        fit = cross_fit(predicted, features, sampled, truth[sampled]) if learn else None
+        used = fit.probabilities if fit and fit.gained else predicted
+        intervals[trial] = corrected_shares(used, weights, sampled, truth[sampled], inclusion)
     outcomes = []
     for i, label in enumerate(STANCES):
         share, raw = (np.average(some == i, weights=weights) for some in (truth, answers))
@@ -61,14 +80,23 @@ def main() -> None:
     args = parser.parse_args()
     print("| Comments | Class | Truth | Raw count | Mean estimate | Coverage | Mean width |")
     print("|---|---|---|---|---|---|---|")
-    for name, campaigns, by_letter in [
-        ("all distinct", False, False),
-        ("form letters, by submission", True, False),
-        ("form letters, by letter", True, True),
-    ]:
-        for label, *figures in simulate(
-            args.trials, args.labels, args.texts, campaigns=campaigns, by_letter=by_letter
-        ):
+    usual = {"trials": args.trials, "labels": args.labels, "texts": args.texts}
+    cases: dict[str, dict[str, Any]] = {
+        "all distinct": {},
+        "form letters, by submission": {"campaigns": True},
+        "form letters, by letter": {"campaigns": True, "by_letter": True},
+        "200 heavy rows, by submission": {"heavy_rows": 200},
+        "60 heavy rows, 40 labels": {"heavy_rows": 60, "labels": 40},
+        # A fit costs far more than an estimate.
+        "after `learn`, 40 labels": {
+            "learn": True,
+            "labels": 40,
+            "texts": args.texts // 20,
+            "trials": args.trials // 4,
+        },
+    }
+    for name, case in cases.items():
+        for label, *figures in simulate(**usual | case):
             print(f"| {name} | {label} | " + " | ".join(f"{x:.1%}" for x in figures) + " |")
 
 

@@ -95,25 +95,25 @@ accurate-4:
   tweets: 650
   seed: 3
 fast-3:
-  vast: 1845
+  vast: 900
   arc: 0
-  ibm: 300
-  perspectrum: 200
-  wikipedia: 60
-  written: 900
-  joined: 150
-  buried: 120
-  bare: 60
-  max_targets: 8
+  ibm: 100
+  perspectrum: 80
+  wikipedia: 30
+  written: 350
+  joined: 60
+  buried: 70
+  bare: 40
+  max_targets: 6
   fresh_off_topic: true
-  real: 2200
-  passages: 900
-  replies: 3400
-  motions: 800
+  real: 1400
+  passages: 500
+  replies: 2100
+  motions: 250
   wordings: 4
   short_wordings: 3
-  pstance: 200
-  tweets: 1500
+  pstance: 50
+  tweets: 700
   seed: 2
 smoke:
   vast: 96

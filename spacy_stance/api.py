@@ -145,8 +145,10 @@ def analyze(
     source.require_target()
     run = _temporary_run() if output is None else Run(Path(output))
     if ray is not None:
-        if source.attachments or source.sheet or xlsx:
-            raise InputError("--attachments, --sheet and --xlsx don't go with --ray.")
+        if source.attachments or source.sheet or source.date_column or xlsx:
+            raise InputError(
+                "--attachments, --sheet, --date-column and --xlsx don't go with --ray."
+            )
         from spacy_stance.analysis.shards import job
 
         where: dict[str, Any] = {"address": ray, "actors": actors, "overwrite": overwrite}

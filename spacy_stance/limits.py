@@ -1,5 +1,7 @@
 """What counts as a usable text and target."""
 
+import re
+
 from spacy_stance.errors import InputError
 
 MAX_TEXT_CHARACTERS = 1_000_000
@@ -22,6 +24,7 @@ def check_target(target: object, what: str = "target") -> None:
         raise InputError(f"A {what} must be a string, not {type(target).__name__}: {target!r:.60}.")
     if not target.strip():
         raise InputError(f"A {what} is blank. Give a phrase, claim or question, or leave it out.")
+    _check_unicode(target, f"A {what}")
     if len(target) > MAX_TARGET_CHARACTERS:
         raise InputError(
             f"The {what} {target[:40]!r}... is too long: {len(target):,} characters, and the limit "
@@ -38,6 +41,7 @@ def checked_proposal(proposal: object, source: str) -> str | None:
     line = " ".join(proposal.split())
     if not line:
         raise InputError(f"{source} is blank. Say what is proposed, or leave it out.")
+    _check_unicode(line, source)
     if len(line) > MAX_PROPOSAL_CHARACTERS:
         raise InputError(
             f"{source} is too long: {len(line):,} characters, and the limit is "
@@ -57,3 +61,9 @@ def checked_targets(targets: object, source: str) -> list[str]:
     for target in targets:
         check_target(target)
     return list(dict.fromkeys(targets))
+
+
+def _check_unicode(text: str, what: str) -> None:
+    """Python gives a lone surrogate for each byte of an argument that it can't decode."""
+    if re.search("[\ud800-\udfff]", text):
+        raise InputError(f"{what} holds a byte that is no character. Type it again, in UTF-8.")

@@ -15,6 +15,7 @@ from spacy_stance.presets import STANCE_PRESETS, TRAINED, VALUES_PRESET
 pytestmark = pytest.mark.shipped
 ROOT = Path(__file__).parents[1]
 OPINION = "Closing the swimming pool would be a terrible mistake, and I oppose it."
+CHARGE = "The council would charge drivers to enter the town centre."
 BACKGROUND = (
     "The town lies on the east bank of the river. Its market is held on Thursdays. "
     "The railway station opened in 1871 and has two platforms. "
@@ -33,7 +34,7 @@ def asking(nlp, text, *targets):
     return doc
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/pipes.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/pipes.md", "docs/python.md"])
 def test_the_examples_in_the_docs(page):
     blocks = re.findall(
         r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL
@@ -67,6 +68,44 @@ def test_one_by_one_equals_a_batch_in_two_processes(nlp):
     )
 
 
+def answering(nlp, text, proposal):
+    doc = nlp.make_doc(text)
+    doc._.stance_proposal = proposal
+    return nlp(doc)._.stance["the proposal"]
+
+
+def test_a_floor_on_comments_that_read_like_real_ones(nlp):
+    with (ROOT / "tests/fixtures/replies.csv").open(encoding="utf-8", newline="") as file:
+        cases = list(csv.DictReader(file))
+    right = [answering(nlp, c["text"], c["proposal"])["label"] == c["label"] for c in cases]
+    is_accurate = nlp.config["components"]["stance"]["preset"] == "accurate"
+    assert sum(right) / len(right) >= (0.85 if is_accurate else 0.7)
+
+
+def test_letter_case_changes_nothing(nlp):
+    results = [answering(nlp, case(OPINION), CHARGE) for case in (str, str.upper, str.title)]
+    assert results[0] == results[1] == results[2]
+
+
+def test_a_description_explains_a_name(nlp, monkeypatch):
+    known = {"Measure 12": "Measure 12 would close the swimming pool."}
+    monkeypatch.setattr(nlp.get_pipe("stance"), "knowledge", lambda targets: known)
+    assert nlp(asking(nlp, OPINION, "Measure 12"))._.stance["Measure 12"]["label"] == "against"
+
+
+def test_a_long_letter_is_read_for_its_writers_own_position(nlp):
+    position = "We urge the council to withdraw the charge, which would ruin our members."
+    text = (
+        "We appreciate the opportunity to comment, and thank the council for its work. "
+        f"{BACKGROUND * 5}Campaigners claim that the charge is a wonderful idea. "
+        f"{BACKGROUND * 5}{position}"
+    )
+    result = answering(nlp, text, CHARGE)
+    assert result["windows"] > 1
+    assert result["label"] == "against"
+    assert text[result["evidence"]["start"] : result["evidence"]["end"]] == position
+
+
 def test_without_a_target_the_model_names_the_subject(nlp):
     (target,) = nlp("Build the high-speed line now.")._.stance
     assert "speed" in target.lower()
@@ -81,7 +120,7 @@ def test_one_sentence_decides_a_long_text(nlp):
 
 
 def test_analyze_accounts_for_every_example_comment(tmp_path):
-    arguments = ["--target", "the congestion charge", "--preset", "fast", "-o", tmp_path / "run"]
+    arguments = ["--proposal", CHARGE, "--preset", "fast", "-o", tmp_path / "run"]
     command = [sys.executable, "-m", "spacy_stance.cli", "analyze"]
     subprocess.run([*command, ROOT / "assets/examples/comments.csv", *arguments], check=True)
     with (tmp_path / "run/results.csv").open(encoding="utf-8-sig", newline="") as file:

@@ -144,9 +144,6 @@ def _train(
 ) -> None:
     from spacy_stance.pipeline.fine_tuning import fine_tune
 
-    pipe: Any = nlp.get_pipe("stance")
-    # The old calibration was fitted to the old weights and to other data.
-    pipe.calibration = {"temperature": 1.0, "bias": [0.0] * len(STANCES)}
     with nlp.select_pipes(enable="stance"):
         fine_tune(nlp, _examples(nlp, rows, proposal), epochs=epochs, progress=progress)
 

@@ -8,7 +8,7 @@ import numpy as np
 from spacy_stance.analysis.sample import draw
 from spacy_stance.labels import STANCES
 from spacy_stance.run.ledger import BASES, Ledger, Wording
-from spacy_stance.stats.prevalence import Floats, Interval, corrected_shares
+from spacy_stance.stats.prevalence import Floats, Interval, Unlabelled, shares_from_sample
 
 # The intervals rest on a normal approximation.
 MIN_LABELS = 30
@@ -35,15 +35,15 @@ def correct(
     sampled = {wording.id for wording in sample}
     # The texts that the model was trained on have labels too, and count exactly.
     known: list[Wording] = []
-    others = {basis: np.zeros(len(STANCES)) for basis in BASES}
+    others = {basis: Unlabelled(np.zeros(len(STANCES))) for basis in BASES}
     unused = 0
     for wording in ledger.wordings(target):
         if wording.id in trained_on:
             known.append(wording)
         elif wording.id not in sampled:
             unused += wording.id in labels
-            for basis in BASES:
-                others[basis] += getattr(wording, basis) * _probabilities(wording)
+            own = _probabilities(wording)
+            others = {b: others[b].including(getattr(wording, b), own) for b in BASES}
     agreements = sum(labels[wording.id] == wording.answer.predicted for wording in sample)
     correction = Correction(len(sample), agreements, unused, shares=None)
     if len(sample) < min(MIN_LABELS, len(drawn.sizes)):
@@ -54,11 +54,10 @@ def correct(
     names = [trained_on[w.id] for w in known] + [labels[w.id] for w in sample]
     truth = np.array([STANCES.index(name) for name in names])
     correction.shares = {}
-    for basis, summed in others.items():
-        # The unlabelled texts matter only through their weighted mean, so one unit stands for all.
-        predicted = np.array([*map(_probabilities, units), summed / (summed.sum() or 1)])
-        weights = np.array([*(getattr(wording, basis) for wording in units), summed.sum()])
-        shares = corrected_shares(predicted, weights, np.arange(len(truth)), truth, inclusion)
+    predicted = np.array([_probabilities(wording) for wording in units])
+    for basis in BASES:
+        weights = np.array([getattr(wording, basis) for wording in units], dtype=float)
+        shares = shares_from_sample(predicted, weights, truth, inclusion, others[basis])
         correction.shares[basis] = dict(zip(STANCES, shares, strict=True))
     return correction
 

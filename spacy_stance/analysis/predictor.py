@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from spacy_stance.analysis.bare_verdicts import gives_reason
 from spacy_stance.errors import InputError
 from spacy_stance.labels import STANCES
 from spacy_stance.presets import DEFAULT_PRESET, STANCE_PRESETS, check_precision
 from spacy_stance.run.labels_held import read_trained_on
 from spacy_stance.run.rows import Score
-from spacy_stance.run.shown_values import MIN_PROBABILITY
 from spacy_stance.tables.cleaning import model_text, text_id
 
 if TYPE_CHECKING:
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 TEXTS_PER_STEP = 32
+# The pipe's thresholds are set for F1, so a value can win its vote while being unlikely.
+MIN_VALUE_PROBABILITY = 0.5
 
 # Called with the work done and the work in all.
 Progress = Callable[[int, int], None]
@@ -105,9 +107,11 @@ class PipelinePredictor:
         """One score for each target of each job."""
         from spacy_stance.pipeline.examples import doc_with_targets
 
-        docs = [doc_with_targets(self._nlp, model_text(text), *asked) for text, *asked in jobs]
+        docs = [
+            doc_with_targets(self._nlp, model_text(j.text), j.targets, j.proposal) for j in jobs
+        ]
         return [
-            [_score(doc._.stance[target], self._confident_values(doc)) for target in job.targets]
+            [_score(doc._.stance[target], self._values(doc, job)) for target in job.targets]
             for doc, job in zip(self._nlp.pipe(docs), jobs, strict=True)
         ]
 
@@ -121,9 +125,11 @@ class PipelinePredictor:
         finally:
             pipe.evidence = finds_evidence
 
-    def _confident_values(self, doc: "Doc") -> list[str]:
-        found = doc._.values if "values" in self._nlp.pipe_names else {}
-        return [name for name, probability in found.items() if probability >= MIN_PROBABILITY]
+    def _values(self, doc: "Doc", job: Job) -> list[str]:
+        question = " ".join([*job.targets, job.proposal or ""])
+        if "values" not in self._nlp.pipe_names or not gives_reason(job.text, question):
+            return []
+        return [name for name, chance in doc._.values.items() if chance >= MIN_VALUE_PROBABILITY]
 
 
 def _stored_sha256(pipe: Any) -> str:

@@ -98,7 +98,7 @@ def proposal_text(option: str | None) -> str | None:
         return option
     if option.startswith("@@"):
         return option[1:]
-    from spacy_stance.tables.decoding import read_text
+    from spacy_stance.tables.decoding import decode
 
     path = Path(option[1:]).expanduser()
     if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a sentence-long name.
@@ -111,4 +111,4 @@ def proposal_text(option: str | None) -> str | None:
             f"{path.name} is too long for a proposal: the limit is {MAX_PROPOSAL_CHARACTERS:,} "
             "characters. Say in a sentence or two what would change."
         )
-    return read_text(path, None)[0]
+    return decode(path.read_bytes(), path.name)[0]

@@ -19,6 +19,8 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 
 
 class Passage(NamedTuple):
+    """A part of a text, and the characters that it spans."""
+
     text: str
     start: int
     end: int
@@ -46,6 +48,7 @@ class SplitText:
         ]
 
     def sentences_in(self, window: Passage) -> list[Passage]:
+        """The sentences of one window."""
         sentences = self._all_sentences()
         first, last = (
             bisect_left(sentences, edge, key=lambda sentence: sentence.start)

@@ -20,6 +20,8 @@ _SIDEDNESS_POWER = 8
 
 
 class Target(NamedTuple):
+    """A target as the model reads it, with any context."""
+
     name: str
     knowledge: str = ""
 
@@ -34,6 +36,7 @@ def as_read(target: str, proposal: str | None, description: str = "") -> Target:
 
 
 def split(network: "StanceModel", doc: Doc) -> SplitText:
+    """The doc in windows of the size that the network reads."""
     settings = network.settings
     return SplitText(doc, network.tokenizer, settings.window_tokens, settings.passage_tokens)
 

@@ -40,7 +40,7 @@ class Findings:
     # By column, then group, then basis.
     groups: dict[str, list[tuple[str, dict[str, Tally]]]]
     values: list[Value]
-    quotations: dict[str, list[tuple[Quotation, list[str]]]]
+    quotations: dict[str, list[Quotation]]
     campaigns: list[Campaign]
     campaign_count: int
     least_certain: list[Quotation]
@@ -62,8 +62,8 @@ def find(ledger: Ledger, target: str, by: list[str], shares: Shares) -> Findings
         correction=shares.correction,
         sources=sources,
         groups={column: ledger.group_tallies(target, column, MAX_GROUPS) for column in by},
-        values=compare_values(ledger.wordings(target), target),
-        quotations={s: telling_quotations(ledger.wordings(target), target, s) for s in SIDES},
+        values=compare_values(ledger.wordings(target)),
+        quotations={s: telling_quotations(ledger.wordings(target), s) for s in SIDES},
         campaigns=[_campaign(number, campaigns[number]) for number in sorted(campaigns)[:_LISTED]],
         campaign_count=len(campaigns),
         least_certain=list(map(quote, least_certain)),

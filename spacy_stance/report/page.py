@@ -1,5 +1,6 @@
 """Gather a run's findings and render them."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -14,10 +15,13 @@ from spacy_stance.report.methods import methods_paragraph, percent
 from spacy_stance.run.folder import RunFolder
 from spacy_stance.run.ledger import BASES, Ledger
 from spacy_stance.run.manifest import Manifest
+from spacy_stance.run.shown_values import shown_values
 from spacy_stance.tables.status import MEANINGS
 from spacy_stance.tables.table import shorten
 
 MAX_TARGETS_SHOWN = 20
+# Control characters, and the overrides that would reverse the text after them.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 
 def write_report(run: RunFolder, manifest: Manifest, ledger: Ledger) -> None:
@@ -52,11 +56,17 @@ def _render(template: str, **content: Any) -> str:
     return _environment().get_template(template).render(content)
 
 
+def _without_controls(shown: object) -> object:
+    # What a macro returns is markup, a subclass of str, and has been through here already.
+    return _CONTROL.sub(" ", shown) if type(shown) is str else shown
+
+
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("spacy_stance.report"),
         autoescape=True,
+        finalize=_without_controls,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -70,5 +80,6 @@ def _environment() -> jinja2.Environment:
         SHARED_GAP=values.SHARED_GAP,
         describe_check=describe_check,
         is_unsteady=is_unsteady,
+        shown_values=shown_values,
     )
     return environment

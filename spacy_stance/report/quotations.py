@@ -36,9 +36,7 @@ def quote(wording: Wording) -> Quotation:
     return Quotation(before, evidence, shorten(text[end:], _CONTEXT), wording)
 
 
-def telling_quotations(
-    wordings: Iterable[Wording], target: str, side: str
-) -> list[tuple[Quotation, list[str]]]:
+def telling_quotations(wordings: Iterable[Wording], side: str) -> list[Quotation]:
     """A side's clearest comments that give a reason, each from another letter and value."""
     of_campaign: dict[int, Wording] = {}
 
@@ -52,12 +50,11 @@ def telling_quotations(
         yield from of_campaign.values()
 
     clearest = heapq.nsmallest(3 * QUOTATIONS_PER_SIDE, own_letters(), _rank)
-    values = {w.id: shown_values(w.text, target, w.answer) for w in clearest}
     by_value: dict[tuple[str, ...], Wording] = {}
     for wording in clearest:
-        by_value.setdefault(tuple(values[wording.id][:1]), wording)
+        by_value.setdefault(tuple(shown_values(wording.answer)[:1]), wording)
     chosen = {wording.id: wording for wording in (*by_value.values(), *clearest)}
-    return [(quote(w), values[w.id]) for w in list(chosen.values())[:QUOTATIONS_PER_SIDE]]
+    return [quote(wording) for wording in list(chosen.values())[:QUOTATIONS_PER_SIDE]]
 
 
 def _rank(wording: Wording) -> tuple[bool, float, int]:

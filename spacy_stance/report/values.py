@@ -25,13 +25,13 @@ class Value(NamedTuple):
     verdict: str
 
 
-def compare_values(wordings: Iterable[Wording], target: str) -> list[Value]:
+def compare_values(wordings: Iterable[Wording]) -> list[Value]:
     """Counts by distinct letter, so that one campaign does not speak for its whole side."""
     letters: dict[str, float] = defaultdict(float)
     appeals: dict[tuple[str, str], float] = defaultdict(float)
     for wording in wordings:
         letters[wording.answer.label] += wording.letters
-        for name in shown_values(wording.text, target, wording.answer):
+        for name in shown_values(wording.answer):
             appeals[name, wording.answer.label] += wording.letters
     names = list(dict.fromkeys(name for name, _ in appeals))
     if not names:

@@ -64,7 +64,7 @@ def _added_cells(row: Row, target: str) -> dict[str, writing.Cell]:
         "p_against": against,
         "p_neutral": neutral,
         "evidence": comment.text[slice(*span)] if span else "",
-        "values": "; ".join(shown_values(comment.text, target, answer)),
+        "values": "; ".join(shown_values(answer)),
         "campaign": comment.campaign,
         "model_stance": answer.score.label,
         "stance_source": answer.source,

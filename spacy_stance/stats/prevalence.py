@@ -10,12 +10,30 @@ Floats = NDArray[np.float64]
 _Z = NormalDist().inv_cdf(0.975)
 # A sample in which the model made no mistake does not show that it makes none.
 _UNSEEN_ERRORS = 2
+_FEWEST_UNITS = 3
 
 
 class Interval(NamedTuple):
+    """A figure with its 95% interval."""
+
     estimate: float
     low: float
     high: float
+
+
+class Unlabelled(NamedTuple):
+    """All that an estimate needs to know of the units outside its sample."""
+
+    # Per class, the sum of weight times predicted probability.
+    expected: Floats
+    # The sum of the squared weights, and the largest weight.
+    squares: float = 0.0
+    heaviest: float = 0.0
+
+    def including(self, weight: float, probabilities: Floats) -> "Unlabelled":
+        """With one more unit."""
+        expected = self.expected + weight * probabilities
+        return Unlabelled(expected, self.squares + weight**2, max(self.heaviest, weight))
 
 
 def draw_order(sizes: Floats, uniforms: Floats) -> NDArray[np.intp]:
@@ -37,33 +55,44 @@ def corrected_shares(
     """Estimate each class's weighted share, with a 95% interval.
 
     `predicted` (a row of probabilities each) and `weights` cover all units. `truth` (class
-    indices) and `inclusion` cover the units at the indices `sampled`. Units that were sure to be
-    sampled count exactly. For the rest, the model's mean is corrected by its error on the sample.
+    indices) and `inclusion` cover the units at the indices `sampled`.
     """
-    weights = weights / weights.sum()
-    labels = np.eye(predicted.shape[1])[truth]
-    certain = inclusion >= 1
-    known = weights[sampled[certain]] @ labels[certain]
-    weights[sampled[certain]] = 0
-    rest = weights.sum()
-    model_mean = weights @ predicted / (rest or 1)
-    drawn = sampled[~certain]
-    if len(drawn) < 3:
-        share, margin = model_mean, np.ones_like(model_mean)
-    else:
-        share, margin = _rectify(
-            model_mean, predicted[drawn], labels[~certain], weights[drawn], inclusion[~certain]
-        )
+    others = np.array(weights, dtype=float)
+    others[sampled] = 0
+    unlabelled = Unlabelled(others @ predicted, others @ others, others.max(initial=0))
+    return shares_from_sample(predicted[sampled], weights[sampled], truth, inclusion, unlabelled)
+
+
+def shares_from_sample(
+    predicted: Floats, weights: Floats, truth: NDArray, inclusion: Floats, unlabelled: Unlabelled
+) -> list[Interval]:
+    """The same from the sampled units alone, and a summary of the others.
+
+    Units that were sure to be sampled count exactly. For the rest, the model's mean is corrected
+    by its error on the sample.
+    """
+    labels, drawn = np.eye(predicted.shape[1])[truth], inclusion < 1
+    known = weights[~drawn] @ labels[~drawn]
+    expected = unlabelled.expected + weights[drawn] @ predicted[drawn]
+    rest = expected.sum()
+    share, margin = expected / (rest or 1), np.ones_like(expected)
+    if drawn.sum() >= 3:
+        expansion = weights[drawn] / inclusion[drawn]
+        expansion /= expansion.sum()
+        spread = expansion**2 * (1 - inclusion[drawn])
+        share, margin = _rectify(share, predicted[drawn], labels[drawn], expansion, spread)
+        # A sample that happens to hold few of the heavy units can't show how much they vary.
+        errors = ((labels - predicted) ** 2).mean(axis=0)
+        margin = np.maximum(margin, _Z * np.sqrt(errors * unlabelled.squares) / rest)
+        # Nor is the error of a few heavy units normal: any one of them may be wrong outright.
+        margin = np.hypot(margin, unlabelled.heaviest / rest)
     bounds = known + rest * np.clip([share, share - margin, share + margin], 0, 1)
-    return [Interval(*column) for column in bounds.T.tolist()]
+    return [Interval(*column) for column in (bounds / (known.sum() + rest)).T.tolist()]
 
 
 def _rectify(
-    model_mean: Floats, predicted: Floats, labels: Floats, weights: Floats, inclusion: Floats
+    model_mean: Floats, predicted: Floats, labels: Floats, expansion: Floats, spread: Floats
 ) -> tuple[Floats, Floats]:
-    expansion = weights / inclusion
-    expansion /= expansion.sum()
-    spread = expansion**2 * (1 - inclusion)
     scores = predicted - expansion @ predicted
     deviations = labels - expansion @ labels
     # Lean on the model only as far as it tracks the labels, so a poor one costs nothing.
@@ -71,5 +100,8 @@ def _rectify(
     covariance, score_variance = (spread @ (scores * x).sum(axis=1) for x in (deviations, scores))
     reliance = np.clip(covariance / score_variance, 0, 2) if score_variance > 1e-18 else 0.0
     share = np.maximum(0, expansion @ labels + reliance * (model_mean - expansion @ predicted))
-    variance = spread @ (deviations - reliance * scores) ** 2 * len(labels) / (len(labels) - 2)
-    return share / share.sum(), _Z * np.sqrt(variance + _UNSEEN_ERRORS * spread.mean())
+    # Where a few units carry most of the weight, the sample is worth only that many.
+    typical = spread @ spread / spread.sum()
+    size = max(spread.sum() / typical, _FEWEST_UNITS)
+    variance = spread @ (deviations - reliance * scores) ** 2 * size / (size - 2)
+    return share / share.sum(), _Z * np.sqrt(variance + _UNSEEN_ERRORS * typical)

@@ -8,6 +8,9 @@ import openpyxl
 import pyarrow.parquet
 import pytest
 
+from spacy_stance.analysis.duration import expected_seconds
+from spacy_stance.tables.comments import Source, read_comments
+
 LETTER = (
     "I urge the board to {} the harbour toll. Lorries shake our homes, wake our babies and "
     "fill the school yard with fumes every single morning. Please decide soon."
@@ -128,3 +131,37 @@ def test_inspect_explains_a_file_without_spacy_or_torch(tmp_path, write):
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"spacy", "torch"}
+
+
+def test_evidence_names_the_attachment_that_it_is_from(analyze, write, read):
+    write([["Document ID", "Comment"], ["A-1", "Please see the attached letter from our members."]])
+    Path("files").mkdir()
+    Path("files/A-1_letter.txt").write_text("Our members oppose the toll.")
+    analyze("--attachments", "files")
+    (row,) = read()
+    assert (row["stance"], row["evidence"]) == ("against", "oppose")
+    assert row["evidence_file"] == "A-1_letter.txt"
+
+
+def test_a_shared_footer_makes_no_campaign(analyze, read):
+    analyze(file=Path(__file__).parents[1] / "tables/files/shared_footer.csv")
+    assert [row["campaign"] for row in read()] == [""] * 4
+
+
+def test_odd_characters_harm_no_output(cli, fake):
+    odd = "I support it \u202e\x1b\x9b\ud83d for our jobs"
+    Path("in.jsonl").write_text(json.dumps({"text": odd, "ward": odd}))
+    asked = ["--proposal", "A \u202etoll.", "--by", "ward", "--xlsx", "--parquet"]
+    printed = cli("analyze", "in.jsonl", *asked, "-o", "run") + cli("sample", "run")
+    page = Path("run/report.html").read_text(encoding="utf-8")
+    assert "for our jobs" in page
+    assert not set("\u202e\x1b\x9b") & set(printed + page)
+
+
+def test_the_forecast_knows_that_fast_reads_a_text_once(tmp_path, write):
+    write([["comment"], [LETTER]])
+    one, ten = (
+        read_comments(Source(tmp_path / "in.csv", tuple("abcdefghij"[:n]))) for n in (1, 10)
+    )
+    assert expected_seconds(ten, "fast") < 2 * expected_seconds(one, "fast")
+    assert expected_seconds(ten, "accurate") > 7 * expected_seconds(one, "accurate")

@@ -38,6 +38,7 @@ def test_it_may_come_from_a_file(cli, asked, encoding):
     [
         ("x" * 1001, "limit is 1,000"),
         (" ", "blank"),
+        ("caf\udce9", "no character"),
         ("@absent", "write @@"),
         ("@" + "x" * 300, "@@"),
     ],

@@ -19,10 +19,13 @@ def released(cli):
 
 
 def figures(folder):
-    """Every number of shares.json, and every row of the report's tables of shares."""
-    numbers = []
-    shares = (folder / "shares.json").read_text(encoding="utf-8")
-    json.loads(shares, parse_float=lambda text: numbers.append(round(float(text), 9)))
+    """The raw and corrected shares, and every row of the report's tables of shares."""
+    shares = json.loads((folder / "shares.json").read_text(encoding="utf-8"))["the toll"]
+    numbers = [
+        (own["total"], round(own["raw"][label], 9), round(own["corrected"][label]["estimate"], 9))
+        for own in shares.values()
+        for label in own["raw"]
+    ]
     page = (folder / "report.html").read_text(encoding="utf-8")
     return numbers, re.findall(r'<table class="shares.*?</table>', page, re.DOTALL)
 

@@ -23,6 +23,18 @@ def test_intervals_cover_the_truth_under_a_biased_classifier(campaigns, by_lette
         assert outcome.mean_estimate == pytest.approx(outcome.truth, abs=0.003)
 
 
+@pytest.mark.parametrize(("heavy_rows", "labels"), [(30, 40), (100, 100), (200, 300), (900, 60)])
+def test_intervals_hold_under_heavy_weights(heavy_rows, labels):
+    for outcome in simulate(400, labels, 2000, heavy_rows=heavy_rows):
+        assert outcome.coverage >= 0.93
+
+
+def test_learning_from_the_sample_does_not_bias_its_estimate():
+    outcomes = simulate(60, 40, 400, learn=True)
+    assert np.mean([outcome.coverage for outcome in outcomes]) >= 0.9
+    assert all(o.mean_estimate == pytest.approx(o.truth, abs=0.03) for o in outcomes)
+
+
 def share_of(predicted, truth, labelled=200):
     inclusion = np.full(labelled, labelled / len(truth))
     weights = np.ones(len(truth))
@@ -55,7 +67,12 @@ def test_shares_sum_to_one_and_lie_inside_their_intervals(seed, labelled):
     predicted, truth = rng.dirichlet([0.3] * 3, 50), rng.integers(0, 3, labelled)
     shares = corrected_shares(predicted, weights, sampled, truth, inclusion)
     assert sum(share.estimate for share in shares) == pytest.approx(1)
-    assert all(0 <= share.low <= share.estimate <= share.high <= 1 + 1e-9 for share in shares)
+    # Whatever the unlabelled units hold, a share lies between these two.
+    counted = weights[sampled[inclusion >= 1]] / weights.sum()
+    for label, share in enumerate(shares):
+        least = counted[truth[inclusion >= 1] == label].sum()
+        assert least - 1e-9 <= share.low <= share.estimate <= share.high
+        assert share.high <= least + 1 - counted.sum() + 1e-9
 
 
 def test_bootstrap_matches_the_binomial_interval():

@@ -1,13 +1,17 @@
 """Finding and loading base models."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 
 from spacy_stance.errors import ModelError
 
 _FILES = ["*.json", "*.txt", "*.model", "*.safetensors"]
+# Fetched only where a model has no safetensors. transformers reads them as plain tensors.
+_OLDER_WEIGHTS = ["pytorch_model*.bin"]
+_WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
+_TOKENIZERS = (["tokenizer.json"], ["vocab.json", "merges.txt"], ["vocab.txt"], ["*.model"])
 
 
 def base_folder(base: str, revision: str | None) -> Path:
@@ -16,22 +20,47 @@ def base_folder(base: str, revision: str | None) -> Path:
         return Path(base)
     from huggingface_hub import snapshot_download
 
-    fetch = partial(
-        snapshot_download, base, revision=revision, allow_patterns=_FILES, ignore_patterns=["*/*"]
-    )
+    def fetch(files: list[str], offline: bool = False) -> Path:
+        folder = snapshot_download(
+            base,
+            revision=revision,
+            allow_patterns=files,
+            ignore_patterns=["*/*"],
+            local_files_only=offline,
+        )
+        return Path(str(folder))
+
     # With a whole copy in the cache, nothing is asked of the network.
     with suppress(OSError, ValueError):
-        return Path(str(fetch(local_files_only=True)))
+        if _is_whole(cached := fetch(_FILES, offline=True)):
+            return cached
     try:
-        return Path(str(fetch()))
+        folder = fetch(_FILES)
+        return folder if _has_weights(folder) else fetch(_OLDER_WEIGHTS)
     except Exception as error:  # The hub client raises OS, value and HTTP errors alike.
         at_revision = f" --revision {revision}" if revision else ""
         raise ModelError(
-            f"The base model {base!r} is not a folder, is not in the Hugging Face cache and could "
-            f"not be downloaded ({type(error).__name__}). Run once with internet access and "
-            f"without HF_HUB_OFFLINE, or fetch it elsewhere with `hf download {base}{at_revision} "
+            f"The base model {base!r} is not a folder, is not whole in the Hugging Face cache and "
+            f"could not be downloaded ({type(error).__name__}). Run once with internet access "
+            f"and without HF_HUB_OFFLINE, or fetch it elsewhere with `hf download {base}{at_revision} "
             "--local-dir DIR` and set the pipe's `base_model` to that folder."
         ) from error
+
+
+def _is_whole(folder: Path) -> bool:
+    """An interrupted download leaves a folder in the cache, with only the files that arrived."""
+    has_tokenizer = any(all(any(folder.glob(name)) for name in names) for names in _TOKENIZERS)
+    return (folder / "config.json").exists() and has_tokenizer and _has_weights(folder)
+
+
+def _has_weights(folder: Path) -> bool:
+    for name in _WEIGHT_FILES:
+        index, files = folder / f"{name}.index.json", {name}
+        if index.exists():
+            files = set(json.loads(index.read_bytes())["weight_map"].values())
+        if all((folder / file).exists() for file in files):
+            return True
+    return False
 
 
 @contextmanager
