@@ -14,8 +14,8 @@ vars:
   training_precision: auto
   # What both stance presets are calibrated on. FILE@N is a file's first N docs.
   stance_dev: >-
-    corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy@200 corpus/short-dev.spacy@100
-    corpus/comments-dev.spacy@300 corpus/replies-dev.spacy
+    corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy@200 corpus/short-dev.spacy@60
+    corpus/comments-dev.spacy@200 corpus/replies-dev.spacy
   # For each round of the smoke workflow.
   smoke_steps: 30
   seeds: 5

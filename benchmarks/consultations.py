@@ -108,6 +108,7 @@ def preset_column(
     errors = [np.mean(s.argmax(axis=1) == FAVOR) - np.mean(gold == FAVOR) for s in by_wording]
     capitals = [text.upper() for text in texts[::CAPITALS_EVERY]]
     shouted = model.of(capitals, THE_PROPOSAL, question.proposals[0]).argmax(axis=1)
+    same = np.mean(shouted == first[::CAPITALS_EVERY].argmax(axis=1))
     return {
         "`--proposal`, a plain sentence": f1_with_interval(gold, first),
         "`--proposal`, each of three wordings": ", ".join(f"{f1(gold, s):.0f}" for s in by_wording),
@@ -116,7 +117,7 @@ def preset_column(
         "Error of the share in favor, worst wording, points": f"{100 * max(errors, key=abs):+.0f}",
         "After `learn`, plain sentence": f"{after_learning(texts, gold, first):.0f}",
         "After `learn`, worst wording": f"{after_learning(texts, gold, worst):.0f}",
-        "Same label in capitals": f"{np.mean(shouted == first[::CAPITALS_EVERY].argmax(axis=1)):.0%}",
+        "Same label in capitals": f"{same:.0%}",
     }
 
 

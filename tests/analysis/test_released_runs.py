@@ -56,3 +56,15 @@ def test_it_carries_on_without_scoring_again(analyze, fake, read):
     for old, new in zip(before, read(), strict=True):
         assert {**old, "values": ""}.items() <= {**new, "values": ""}.items()
     assert figures(Path("run")) == figures(RELEASED / "run")
+
+
+def test_a_ray_job_opens_and_can_now_be_checked(cli, label_sheet):
+    run, plain = open_run(shutil.copytree(RELEASED / "ray-run", "job")), open_run("run")
+    ours, theirs = (one.shares()["the toll"]["submissions"] for one in (run, plain))
+    assert (ours["total"], ours["raw"]) == (theirs["total"], pytest.approx(theirs["raw"]))
+    assert run.to_pandas()["evidence"].equals(plain.to_pandas()["evidence"])
+    label_sheet(run.sample())
+    assert "from 62 labelled texts" in cli("estimate", "job")
+    assert "Corrected shares" in run.report_path.read_text(encoding="utf-8")
+    next(run.parts_path.iterdir()).unlink()
+    assert "is damaged" in cli("estimate", "job", fails=True)

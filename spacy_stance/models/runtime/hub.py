@@ -41,8 +41,8 @@ def base_folder(base: str, revision: str | None) -> Path:
         at_revision = f" --revision {revision}" if revision else ""
         raise ModelError(
             f"The base model {base!r} is not a folder, is not whole in the Hugging Face cache and "
-            f"could not be downloaded ({type(error).__name__}). Run once with internet access "
-            f"and without HF_HUB_OFFLINE, or fetch it elsewhere with `hf download {base}{at_revision} "
+            f"could not be downloaded ({type(error).__name__}). Run once with internet access and "
+            f"without HF_HUB_OFFLINE, or fetch it elsewhere with `hf download {base}{at_revision} "
             "--local-dir DIR` and set the pipe's `base_model` to that folder."
         ) from error
 
