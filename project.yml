@@ -52,6 +52,10 @@ workflows:
     - tune-values
     - evaluate-values
     - package-values
+    - train-reasons
+    - tune-reasons
+    - evaluate-reasons
+    - package-reasons
     - wheel
   paper-stance:
     - fetch
@@ -85,10 +89,10 @@ commands:
       - python -m research fetch "--mirror=${vars.mirror}"
 
   - name: convert
-    help: Write the dev and test sets, and the values training set.
+    help: Write the dev and test sets, and the training sets of values and reasons.
     script:
       - python -m research convert
-    deps: [assets/data, assets/written, assets/consultations]
+    deps: [assets/data, assets/written, assets/consultations, assets/reasons]
     outputs:
       - corpus/vast-dev.spacy
       - corpus/vast-test.spacy
@@ -103,6 +107,11 @@ commands:
       - corpus/values-dev.spacy
       - corpus/values-test.spacy
       - corpus/premises-test.spacy
+      - corpus/argkp-dev.spacy
+      - corpus/argkp-test.spacy
+      - corpus/reasons-train.spacy
+      - corpus/reasons-dev.spacy
+      - corpus/reasons-test.spacy
 
   - name: mix-fast
     help: Build the training mixtures of `fast`, and prove that they hold no dev or test text.
@@ -304,6 +313,41 @@ commands:
     deps: [training/values-2/tuned, metrics/values.json, assets/cards/values.md]
     outputs: [spacy_stance/trained/values]
 
+  - name: train-reasons
+    help: Train `reasons`. Run it again to resume.
+    script:
+      - python -m research train configs/reasons.cfg --round 1 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+    deps: [configs/reasons.cfg, corpus/reasons-train.spacy]
+    outputs: [training/reasons/model-last]
+
+  - name: tune-reasons
+    help: Choose the cuts of `reasons` on real dev comments.
+    script:
+      - >-
+        python -m spacy_stance.cli tune training/reasons/model-last training/reasons/tuned
+        corpus/reasons-dev.spacy --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
+    deps: [training/reasons/model-last, corpus/reasons-dev.spacy]
+    outputs: [training/reasons/tuned]
+
+  - name: evaluate-reasons
+    help: Score `reasons` on the test sets.
+    script:
+      - >-
+        python -m research evaluate training/reasons/tuned metrics/reasons.json
+        corpus/argkp-test.spacy corpus/reasons-test.spacy
+        --precision ${vars.precision} --gpu-id ${vars.gpu_id}
+    deps: [training/reasons/tuned, corpus/argkp-test.spacy, corpus/reasons-test.spacy]
+    outputs: [metrics/reasons.json]
+
+  - name: package-reasons
+    help: Replace the shipped `reasons` and its card.
+    script:
+      - >-
+        python -m research package training/reasons/tuned metrics/reasons.json
+        assets/cards/reasons.md spacy_stance/trained/reasons
+    deps: [training/reasons/tuned, metrics/reasons.json, assets/cards/reasons.md]
+    outputs: [spacy_stance/trained/reasons]
+
   - name: wheel
     help: Build the package into dist/.
     script:
@@ -384,6 +428,42 @@ assets:
     url: https://raw.githubusercontent.com/UKPLab/coling2018_fake-news-challenge/6446c4459b520b7f7713bc66117917e341d899dc/data/fnc-1/corpora/ARC/arc_stances_train.csv
     checksum: "e93280f6f9a84644389c1eaec8a92e8f"
     sha256: "fde51ffbd30ae9f09118e48d289241a0f08f623d9c361e60e4220fe8c3c46f49"
+  - dest: assets/data/argkp/arguments_dev.csv
+    url: https://raw.githubusercontent.com/IBM/KPA_2021_shared_task/2f5e2d5ad5a387fe731da2f00b423ce1d845c5d2/kpm_data/arguments_dev.csv
+    checksum: "02e39f5f49d748ec0b9792e26844a639"
+    sha256: "e06b763c41606c3290ddfa414109b3d3d47331ddd322ff5e4dfa0079ec9afb1c"
+  - dest: assets/data/argkp/arguments_test.csv
+    url: https://raw.githubusercontent.com/IBM/KPA_2021_shared_task/2f5e2d5ad5a387fe731da2f00b423ce1d845c5d2/test_data/arguments_test.csv
+    checksum: "c0d1db759d41e113a10e485080797ee6"
+    sha256: "0e24e1733b15647d7e967970b8c887bcf6e17cd95e1bb80f65164b543ddaa573"
+  - dest: assets/data/argkp/arguments_train.csv
+    url: https://raw.githubusercontent.com/IBM/KPA_2021_shared_task/2f5e2d5ad5a387fe731da2f00b423ce1d845c5d2/kpm_data/arguments_train.csv
+    checksum: "f867d64b165d4ef9720b05c53e52a835"
+    sha256: "aa7eaa6b399bdc1b2b679e23185591c5bd59264234b1cba87a3c1df534db6235"
+  - dest: assets/data/argkp/key_points_dev.csv
+    url: https://raw.githubusercontent.com/IBM/KPA_2021_shared_task/2f5e2d5ad5a387fe731da2f00b423ce1d845c5d2/kpm_data/key_points_dev.csv
+    checksum: "402b5c0846c5a1b9a1efcbfa767201fc"
+    sha256: "328beb1551afa445518ff97c6e6706249e470571dcdc81b72713e5c05a6ff73c"
+  - dest: assets/data/argkp/key_points_test.csv
+    url: https://raw.githubusercontent.com/IBM/KPA_2021_shared_task/2f5e2d5ad5a387fe731da2f00b423ce1d845c5d2/test_data/key_points_test.csv
+    checksum: "6665e6d7c8fdee4689144e7fb1c65225"
+    sha256: "1d3d1fe6ad5a53b03727192371ac14709390d9b2f14047822371bdbc3dde4972"
+  - dest: assets/data/argkp/key_points_train.csv
+    url: https://raw.githubusercontent.com/IBM/KPA_2021_shared_task/2f5e2d5ad5a387fe731da2f00b423ce1d845c5d2/kpm_data/key_points_train.csv
+    checksum: "62f3c6bc59a0172a450c7c521d6885dd"
+    sha256: "dc9625378749b8e0f85ba9d5babec7823fa4d8c6a9da5906b42f3401c7feaf60"
+  - dest: assets/data/argkp/labels_dev.csv
+    url: https://raw.githubusercontent.com/IBM/KPA_2021_shared_task/2f5e2d5ad5a387fe731da2f00b423ce1d845c5d2/kpm_data/labels_dev.csv
+    checksum: "f3882f1b277dcada1af52e2cbd045320"
+    sha256: "d321711a07ca449bd1fe438fcfc55bfa478d2fdf7e8b74bd7a7394f17aff7fc4"
+  - dest: assets/data/argkp/labels_test.csv
+    url: https://raw.githubusercontent.com/IBM/KPA_2021_shared_task/2f5e2d5ad5a387fe731da2f00b423ce1d845c5d2/test_data/labels_test.csv
+    checksum: "1aafb475ed573ca22ded0b021754816e"
+    sha256: "6477cf10eeb7e60c315e46b28246df946df33101b98dac90fbb49e6ce0dceec3"
+  - dest: assets/data/argkp/labels_train.csv
+    url: https://raw.githubusercontent.com/IBM/KPA_2021_shared_task/2f5e2d5ad5a387fe731da2f00b423ce1d845c5d2/kpm_data/labels_train.csv
+    checksum: "f4e38c1c27d1b6199008200c1a36509a"
+    sha256: "e6d866cdd426f63e143e4e9aea1d33d5c3eb9f06777fc29508cf54e1810319ab"
   - dest: assets/data/ibm-argq30k/raw_test_all_onecol.csv
     url: https://raw.githubusercontent.com/chenyez/ZeroStance/96aa950ae54f3c8d0068c2d396d3c5a741fbbe8f/data/ibm30k/raw_test_all_onecol.csv
     checksum: "7f7e99add265a8fa611b49d3a2889fcc"

@@ -1,6 +1,5 @@
 """How far two labellings of the same comments agree."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,13 +8,14 @@ from research.corpora.consultations import read_label_lines
 from research.packaging import markdown_table
 from spacy_stance.errors import InputError
 from spacy_stance.labels import STANCES
+from spacy_stance.stats.agreement import cohens_kappa
 
 
 def agreement_and_kappa(first: Sequence[Any], second: Sequence[Any]) -> tuple[float, float]:
     """The share of equal labels, and Cohen's kappa, which is undefined with a single label."""
-    same = sum(a == b for a, b in zip(first, second, strict=True)) / len(first)
-    chance = sum(n * second.count(label) for label, n in Counter(first).items()) / len(first) ** 2
-    return same, (same - chance) / (1 - chance) if chance < 1 else float("nan")
+    pairs = list(zip(first, second, strict=True))
+    kappa = cohens_kappa(pairs)
+    return sum(a == b for a, b in pairs) / len(pairs), float("nan") if kappa is None else kappa
 
 
 def agreement_tables(folder: Path) -> str:

@@ -42,10 +42,12 @@ def scored_examples(nlp: Language, corpus: str) -> list[Example]:
 
 
 def only_pipe(nlp: Language) -> NetworkPipe:
-    """The pipeline's one stance or values pipe."""
+    """The pipeline's one pipe of ours."""
     pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, NetworkPipe)]
     if len(pipes) != 1:
-        raise InputError(f"This step takes one stance or values pipe, not {nlp.pipe_names}.")
+        raise InputError(
+            f"This step takes one stance, values or reasons pipe, not {nlp.pipe_names}."
+        )
     return pipes[0]
 
 

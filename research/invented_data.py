@@ -82,7 +82,7 @@ def _table(
 def write_invented_data(data: Path) -> None:
     """Fills a folder that is laid out like assets/data."""
     inventor = Inventor()
-    for write in (_vast_and_arc, _short_texts, _perspectrum, _valueeval):
+    for write in (_vast_and_arc, _short_texts, _perspectrum, _valueeval, _argkp):
         write(data, inventor)
 
 
@@ -173,3 +173,25 @@ def _valueeval(data: Path, inventor: Inventor) -> None:
         for prefix, names in (("", VALUE_REASONS.keys()), ("level1-", VALUE_REASONS.values())):
             path = data / f"valueeval23/{prefix}labels-{split}.tsv"
             _table(path, ["Argument ID", *names], flags, delimiter="\t")
+
+
+def _argkp(data: Path, inventor: Inventor) -> None:
+    topic, points = "We should adopt tolls", list(VALUE_REASONS)
+    for split in ("train", "dev", "test"):
+        arguments = list(enumerate(inventor.arguments()))
+        tables: dict[str, Any] = {
+            "arguments": (
+                ["arg_id", "argument", "topic", "stance"],
+                [(i, row.text, topic, 1) for i, (row, _) in arguments],
+            ),
+            "key_points": (
+                ["key_point_id", "key_point", "topic", "stance"],
+                [(point, VALUE_REASONS[point], topic, 1) for point in points],
+            ),
+            "labels": (
+                ["arg_id", "key_point_id", "label"],
+                [(i, point, int(point in own)) for i, (_, own) in arguments for point in points],
+            ),
+        }
+        for name, (header, rows) in tables.items():
+            _table(data / f"argkp/{name}_{split}.csv", header, rows)

@@ -23,6 +23,14 @@ _VALUES_COLUMNS = {
     "Macro-precision": "values_p",
     "Macro-recall": "values_r",
 }
+_REASONS_COLUMNS = {
+    "mAP, strict": "reasons_map_strict",
+    "mAP, relaxed": "reasons_map_relaxed",
+    "Precision": "reasons_p",
+    "Recall": "reasons_r",
+    "F1": "reasons_f",
+}
+_COLUMNS = {"stance": _STANCE_COLUMNS, "values": _VALUES_COLUMNS, "reasons": _REASONS_COLUMNS}
 
 
 def package_model(model: Path, metrics: Path, notes: Path, output: Path) -> None:
@@ -52,12 +60,12 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
 def score_tables(report: dict[str, Any]) -> str:
     """A report of `score_model` in Markdown, for a card or the terminal."""
     kind = report["kind"]
-    columns = _STANCE_COLUMNS if kind == "stance" else _VALUES_COLUMNS
+    columns = _COLUMNS[kind]
     corpora = {
         f"{name} (sample)" if scores["sample"] else name: scores
         for name, scores in report["corpora"].items()
     }
-    per_type = [scores[f"{kind}_f_per_type"] for scores in corpora.values()]
+    per_type = [scores.get(f"{kind}_f_per_type") for scores in corpora.values()]
     subsets = [
         (name, subset, own["macro_f"], own["accuracy"])
         for name, scores in corpora.items()
@@ -73,11 +81,10 @@ def score_tables(report: dict[str, Any]) -> str:
                 for name, s in corpora.items()
             ),
         ),
-        markdown_table(
-            ["F1 per label", *corpora],
-            ([label, *(own[label]["f"] for own in per_type)] for label in per_type[0]),
-        ),
     ]
+    if all(per_type):
+        lines = ([label, *(own[label]["f"] for own in per_type)] for label in per_type[0])
+        tables.append(markdown_table(["F1 per label", *corpora], lines))
     if subsets:
         tables.append(markdown_table(["Data", "Subset", "Macro-F1", "Accuracy"], subsets))
     return "\n\n".join(tables)

@@ -24,6 +24,7 @@ class _Preset(NamedTuple):
 _PRESETS = {
     "fast": _Preset("stance", "stance", "bart", "vast", {}),
     "values": _Preset("values", "values", "roberta", "values", {"first_adapted_layer": 1}),
+    "reasons": _Preset("reasons", "reasons", "roberta", "argkp", {}),
 }
 
 

@@ -16,6 +16,7 @@ from research.corpora import conversion
 from research.corpora.mixer import write_mixture
 from research.corpora.mixture import read_mixture
 from research.corpora.own_labels import OwnLabels
+from research.corpora.reason_docs import convert_reasons
 from research.fetching import fetch_assets
 from spacy_stance.cli.terminal import with_plain_errors
 from spacy_stance.errors import InputError
@@ -56,11 +57,12 @@ def convert(
     written: WrittenOption = None,
     corpus: Path = CORPUS,
 ) -> None:
-    """Write the dev and test sets, and the values training set."""
+    """Write the dev and test sets, and the training sets of values and reasons."""
     own = _own_labels(assets, written)
     conversion.convert_stance_evaluation(data, own, corpus)
     conversion.convert_values(data, corpus)
     conversion.convert_written_replies(own, corpus)
+    convert_reasons(data, assets, corpus)
     if (data / "comments").exists():
         conversion.convert_real_replies(data, own, corpus)
     else:
@@ -169,14 +171,14 @@ def smoke_convert(folder: Path = SMOKE) -> None:
 
 
 def smoke_train(preset: str, folder: Path = SMOKE, steps: int = 30, gpu_id: int = -1) -> None:
-    """Train, tune, evaluate and package a tiny `fast` or `values`, after smoke-convert."""
+    """Train, tune, score and package a tiny `fast`, `values` or `reasons`, after smoke-convert."""
     typer.echo(packaging.score_tables(smoke.rehearse(preset, folder, steps, gpu_id)))
 
 
 def smoke_all(folder: Path = SMOKE, steps: int = 30, gpu_id: int = -1) -> None:
-    """Run smoke-convert and both smoke-train in one process: starting one takes the longest."""
+    """Run smoke-convert and every smoke-train in one process: starting one takes the longest."""
     smoke_convert(folder)
-    for preset in ("fast", "values"):
+    for preset in ("fast", "values", "reasons"):
         smoke_train(preset, folder, steps, gpu_id)
 
 

@@ -13,14 +13,19 @@ from spacy_stance.analysis.estimate import require_shares, take_in_sheets
 from spacy_stance.analysis.evaluate import Evaluation, evaluate_run
 from spacy_stance.analysis.learn import Learning, learn_from
 from spacy_stance.analysis.predictor import ModelChoice, Progress, no_progress
+from spacy_stance.analysis.quoting import choose_by_row
+from spacy_stance.analysis.reasons.counting import recount
+from spacy_stance.analysis.reasons.sheets import reason_lines, tally_run
+from spacy_stance.analysis.reviewing import Review
 from spacy_stance.analysis.sample import SAMPLE_SIZE, write_sample
 from spacy_stance.analysis.scoring import score_into
 from spacy_stance.analysis.shares import count_shares
-from spacy_stance.analysis.sources import label_sources, source_of
+from spacy_stance.analysis.sources import label_sources, source_of, stop_for_target
 from spacy_stance.errors import InputError
-from spacy_stance.report.page import summary_html, write_report
+from spacy_stance.limits import checked_title
+from spacy_stance.report.page import summary_html, title_of, write_report
 from spacy_stance.run.folder import RunFolder
-from spacy_stance.run.manifest import Manifest
+from spacy_stance.run.manifest import Manifest, is_sharded
 from spacy_stance.run.results import NUMBER_TYPES, result_columns, result_lines
 from spacy_stance.tables.comments import Intake, comments_from_table
 from spacy_stance.tables.extras import import_extra
@@ -49,9 +54,29 @@ class Run(RunFolder):
         with self.ledger(manifest) as ledger:
             return {name: own.as_plain_data() for name, own in count_shares(self, ledger).items()}
 
-    def sample(self, size: int = SAMPLE_SIZE, output: PathLike | None = None) -> Path:
+    def reasons(self) -> list[dict[str, Any]]:
+        """The lines of reasons.csv, with the counts that stand now. Empty without reasons."""
+        manifest, counted = self.manifest, self.counted()
+        if counted is None:
+            return []
+        with self.ledger(manifest) as ledger:
+            return reason_lines(tally_run(self, ledger, counted.codebook))
+
+    def recount(self, reasons: Any, progress: Progress = no_progress) -> None:
+        """Count with the analyst's own reasons, and rewrite the results and the report.
+
+        `reasons` is a path, or a list of statements or of dicts like those of `reasons()`.
+        """
+        with self.locked():
+            manifest = self.manifest
+            recount(self, manifest, reasons, progress)
+            self._rewrite(manifest)
+
+    def sample(
+        self, size: int = SAMPLE_SIZE, output: PathLike | None = None, coder: str | None = None
+    ) -> Path:
         """Write a blind sheet of `size` texts a target for people to label, and return its path."""
-        return write_sample(self, size, Path(output or self.sheet_path)).path
+        return write_sample(self, size, Path(output or self.sheet_path), coder).path
 
     def learn(self, labels: Any = None, **reading: Any) -> dict[str, Learning]:
         """Fit the run to 20 or more labels, and rewrite the results and the report.
@@ -63,8 +88,7 @@ class Run(RunFolder):
         with self.locked():
             manifest = self.manifest
             outcomes = learn_from(self, manifest, sources)
-            self.save_results(manifest)
-            self._rewrite_report(manifest)
+            self._rewrite(manifest)
         return outcomes
 
     def estimate(self, labels: Any = None, **reading: Any) -> dict[str, Correction]:
@@ -76,9 +100,7 @@ class Run(RunFolder):
         with self.locked():
             manifest = self.manifest
             corrections = take_in_sheets(self, manifest, sources)
-            if self.learned(manifest):
-                self.save_results(manifest)
-            self._rewrite_report(manifest)
+            self._rewrite(manifest, results=self.labels().in_results)
         require_shares(corrections)
         return corrections
 
@@ -86,13 +108,45 @@ class Run(RunFolder):
         """How well the model agrees with people's labels. The arguments are those of `learn`."""
         return evaluate_run(self, label_sources(self, labels, reading))
 
-    def report(self) -> Path:
-        """Write report.html from what the run now holds, and return its path."""
+    def report(
+        self,
+        title: str | None = None,
+        exclude_quotes: Iterable[int] = (),
+        pick_quotes: Iterable[int] = (),
+    ) -> Path:
+        """Write report.html from what the run now holds, and return its path.
+
+        The quotes are given by row number. The run keeps them, and the title.
+        """
         with self.locked():
-            self._rewrite_report(self.manifest)
+            manifest = self.manifest
+            choose_by_row(self, manifest, exclude_quotes, pick_quotes)
+            if title is not None:
+                manifest["title"] = checked_title(title)
+                self.save_manifest(manifest)
+            self._rewrite(manifest, results=self.labels().in_results)
         return self.report_path
 
-    def _rewrite_report(self, manifest: Manifest) -> None:
+    def check_reviewable(self) -> None:
+        """Stop unless people's labels could reach this run's results."""
+        if is_sharded(self.manifest):
+            raise InputError(
+                f"{self.path} was made with --ray, and its parts are not rewritten. Check it with "
+                "`sample` and `estimate`."
+            )
+
+    def open_for_review(self, progress: Progress = no_progress) -> Review:
+        """The run, indexed for the review page."""
+        return Review(self, progress)
+
+    @property
+    def title(self) -> str:
+        """What the report is called."""
+        return title_of(self.manifest)
+
+    def _rewrite(self, manifest: Manifest, results: bool = True) -> None:
+        if results and not is_sharded(manifest):
+            self.save_results(manifest)
         with self.ledger(manifest) as ledger:
             write_report(self, manifest, ledger)
 
@@ -120,6 +174,8 @@ def analyze(
     model: PathLike | None = None,
     values: bool = True,
     evidence: bool = True,
+    reasons: Any = True,
+    title: str | None = None,
     precision: str | None = None,
     xlsx: bool = False,
     parquet: bool = False,
@@ -136,23 +192,34 @@ def analyze(
     `target_column`, `weight_column`, `date_column`, `by`, `attachments`, `sheet`, `encoding`,
     `delimiter`, `header_row` and `no_header`. Without `output`, the run lives in a temporary
     folder for as long as the returned object does. `progress` is called with the texts done and
-    the texts in all, and `on_read` with the input as it was understood.
+    the texts in all, and `on_read` with the input as it was understood. `reasons` is True to find
+    them, False to skip them, or the analyst's own: a path or a list.
     """
     choice = ModelChoice(
         preset, None if model is None else Path(model), values, evidence, precision
     )
     source, table = source_of(data, {**reading, "targets": targets, "proposal": proposal})
-    source.require_target()
+    if not source.has_target and ray is None:
+        stop_for_target(source, table)
+    title, reasons = checked_title(title), True if reasons is None else reasons
     run = _temporary_run() if output is None else Run(Path(output))
     if ray is not None:
-        if source.attachments or source.sheet or source.date_column or xlsx:
+        if (
+            source.attachments
+            or source.sheet
+            or source.date_column
+            or xlsx
+            or not isinstance(reasons, bool)
+        ):
             raise InputError(
-                "--attachments, --sheet, --date-column and --xlsx don't go with --ray."
+                "--attachments, --sheet, --date-column, --reasons and --xlsx don't go with --ray."
             )
         from spacy_stance.analysis.shards import job
 
         where: dict[str, Any] = {"address": ray, "actors": actors, "overwrite": overwrite}
-        job.analyze_shards(run, source, choice, write_report, progress=progress, **where)
+        job.analyze_shards(
+            run, source, choice, write_report, title=title, progress=progress, **where
+        )
         return run
     if actors:
         raise InputError("--actors goes with --ray.")
@@ -161,7 +228,15 @@ def analyze(
         on_read(intake)
     formats = ["xlsx"] * xlsx + ["parquet"] * parquet
     score_into(
-        run, intake, choice, write_report, formats=formats, overwrite=overwrite, progress=progress
+        run,
+        intake,
+        choice,
+        write_report,
+        formats=formats,
+        reasons=reasons,
+        title=title,
+        overwrite=overwrite,
+        progress=progress,
     )
     return run
 

@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class ModelError(RuntimeError):
     """A model is missing, damaged or doesn't fit its base."""
+
+
+class ConflictError(InputError):
+    """Someone else is working in the run, or has changed what was to be changed."""

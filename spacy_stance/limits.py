@@ -7,6 +7,7 @@ from spacy_stance.errors import InputError
 MAX_TEXT_CHARACTERS = 1_000_000
 MAX_TARGET_CHARACTERS = 300
 MAX_PROPOSAL_CHARACTERS = 1000
+MAX_REASONS = 1000
 
 
 def check_text(text: str) -> None:
@@ -23,12 +24,12 @@ def check_target(target: object, what: str = "target") -> None:
     if not isinstance(target, str):
         raise InputError(f"A {what} must be a string, not {type(target).__name__}: {target!r:.60}.")
     if not target.strip():
-        raise InputError(f"A {what} is blank. Give a phrase, claim or question, or leave it out.")
+        raise InputError(f"A {what} is blank. Give it some words, or leave it out.")
     _check_unicode(target, f"A {what}")
     if len(target) > MAX_TARGET_CHARACTERS:
         raise InputError(
             f"The {what} {target[:40]!r}... is too long: {len(target):,} characters, and the limit "
-            f"is {MAX_TARGET_CHARACTERS}. Shorten it to one phrase, claim or question."
+            f"is {MAX_TARGET_CHARACTERS}. Shorten it to one phrase or sentence."
         )
 
 
@@ -50,7 +51,14 @@ def checked_proposal(proposal: object, source: str) -> str | None:
     return line
 
 
-def checked_targets(targets: object, source: str) -> list[str]:
+def checked_title(title: object) -> str | None:
+    """A report's title on one line."""
+    if title is not None:
+        check_target(title, "title")
+    return None if title is None else " ".join(str(title).split())
+
+
+def checked_targets(targets: object, source: str, what: str = "target") -> list[str]:
     """The distinct targets in order. `source` names where the user set them."""
     if targets is None:
         return []
@@ -59,8 +67,15 @@ def checked_targets(targets: object, source: str) -> list[str]:
     if not isinstance(targets, list | tuple):
         raise InputError(f"{source} must be a list of strings, not {type(targets).__name__}.")
     for target in targets:
-        check_target(target)
+        check_target(target, what)
     return list(dict.fromkeys(targets))
+
+
+def checked_reasons(reasons: object, source: str) -> list[str]:
+    """The distinct reasons in order. Each may be as long as a target."""
+    if isinstance(reasons, list | tuple) and len(reasons) > MAX_REASONS:
+        raise InputError(f"{source} has {len(reasons):,} reasons; the limit is {MAX_REASONS:,}.")
+    return checked_targets(reasons, source, "reason")
 
 
 def _check_unicode(text: str, what: str) -> None:

@@ -11,6 +11,7 @@ DEFAULT_PRESET = "accurate"
 # Names a target for models that never learned to.
 NAMING_PRESET = "fast"
 VALUES_PRESET = "values"
+REASONS_PRESET = "reasons"
 
 Precision = Literal["auto", "float32", "bfloat16", "int8"]
 PRECISIONS: tuple[str, ...] = get_args(Precision)

@@ -9,6 +9,7 @@ from spacy_stance.analysis.labelled import (
     labels_by_id,
     name_rows,
     read_labelled,
+    take_in,
 )
 from spacy_stance.analysis.sample import draw
 from spacy_stance.errors import InputError
@@ -21,21 +22,19 @@ def take_in_sheets(
     run: RunFolder, manifest: Manifest, sources: Sequence[LabelSource]
 ) -> dict[str, Correction]:
     """Save the sheets' labels in the run, and return each target's correction."""
-    saved, trained_on = run.sample_labels(), run.trained_on()
+    trained_on = run.trained_on()
     with run.ledger(manifest) as ledger:
         sheets = [_read_sheet(source, ledger) for source in sources]
-        given, labels = labels_by_id(sheets), updated_labels(saved, sheets)
         blanks = {key: row for sheet in sheets for key, row in sheet.blanks.items()}
-        corrections = {}
-        for target in ledger.targets:
-            order = draw(ledger, target, len(labels) + len(blanks), trained_on).wordings
-            _check_none_skipped(order, blanks, given)
-            corrections[target] = correct(ledger, target, labels, trained_on)
-    run.save_sample_labels(labels)
-    if learned := run.learned(manifest):
-        learned.picked = {key: label for key, label in learned.picked.items() if key not in given}
-        run.save_learned(learned)
-    return corrections
+        count = len(run.sample_labels()) + sum(len(sheet.rows) for sheet in sheets) + len(blanks)
+        orders = [draw(ledger, target, count, trained_on).wordings for target in ledger.targets]
+        with run.changing_labels() as held:
+            take_in(held, sheets)
+            labels = held.sample()
+            unlabelled = {key: row for key, row in blanks.items() if key not in labels}
+            for order in orders:
+                _check_none_skipped(order, unlabelled, labels_by_id(sheets))
+        return {target: correct(ledger, target, labels, trained_on) for target in ledger.targets}
 
 
 def require_shares(corrections: dict[str, Correction]) -> None:
@@ -49,12 +48,6 @@ def require_shares(corrections: dict[str, Correction]) -> None:
         )
 
 
-def updated_labels(saved: dict[str, str], files: Sequence[LabelledFile]) -> dict[str, str]:
-    """A label that is blank in one of the files, and given in none, is withdrawn."""
-    blank = {key for file in files for key in file.blanks}
-    return {key: label for key, label in saved.items() if key not in blank} | labels_by_id(files)
-
-
 def _read_sheet(source: LabelSource, ledger: Ledger) -> LabelledFile:
     sheet = read_labelled(source, ledger)
     if not sheet.is_sheet:
@@ -62,7 +55,7 @@ def _read_sheet(source: LabelSource, ledger: Ledger) -> LabelledFile:
             f"{sheet.name} lacks the intact 'id' column of a sheet from `spacy-stance "
             "sample`. Only labels on that random sample can correct the shares."
         )
-    if not any(ledger.find(line.id) for line in sheet.rows):
+    if sheet.rows and not any(ledger.find(line.id) for line in sheet.rows):
         raise InputError(f"{sheet.name} was sampled from other comments or targets.")
     return sheet
 

@@ -51,6 +51,12 @@ def evaluate_run(run: RunFolder, sources: Sequence[LabelSource]) -> Evaluation:
     with run.ledger(run.manifest) as ledger:
         files = [read_labelled(source, ledger) for source in sources]
         rows, skipped = _together(files)
+        if not rows:
+            found_labels = ((k, ledger.find(k), label) for k, label in run.sample_labels().items())
+            rows = [
+                Labelled(k, 0, held[1], held[0], label) for k, held, label in found_labels if held
+            ]
+            skipped.clear()
         rows = _unseen(rows, run.trained_on(), skipped)
         wanted = {row.id for row in rows}
         scores = {
@@ -95,12 +101,14 @@ def label_indices(items: Sequence[Labelled] | Sequence[Score]) -> NDArray[np.int
 
 def _together(files: Sequence[LabelledFile]) -> tuple[list[Labelled], Counter[str]]:
     """A text that several files label counts once, and is not blank if any of them labels it."""
-    if len(files) == 1:
+    if len(files) == 1 and len({row.coder for row in files[0].rows}) < 2:
         return files[0].rows, files[0].skipped
     given = labels_by_id(files)
     skipped = sum((file.skipped for file in files), Counter[str]())
     skipped["no label"] = len({key for file in files for key in file.blanks} - given.keys())
-    return list({row.id: row for file in files for row in file.rows}.values()), skipped
+    return list(
+        {r.id: r._replace(label=given[r.id]) for f in files for r in f.rows}.values()
+    ), skipped
 
 
 def _unseen(rows: list[Labelled], trained_on: dict[str, str], skipped: Counter) -> list[Labelled]:

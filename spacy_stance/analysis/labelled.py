@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from spacy_stance.errors import InputError
+from spacy_stance.run.labels_held import UNNAMED, HeldLabels, commonest
 from spacy_stance.run.ledger import Ledger
 from spacy_stance.tables.cleaning import text_id
 from spacy_stance.tables.comments import Source, comments_from_table
@@ -14,6 +15,7 @@ from spacy_stance.tables.status import SCORED
 from spacy_stance.tables.table import Table
 from spacy_stance.tables.typed_stances import choose_label_column, parse_label
 
+MAX_CODER_CHARACTERS = 60
 _SHEET_ID = re.compile("t[0-9a-f]{20}")
 _ROWS_NAMED = 10
 _COMPARED_LETTERS = 200
@@ -25,6 +27,8 @@ class LabelSource(NamedTuple):
     source: Source
     label_column: str | None = None
     table: Table | None = None
+    # Whether it may be blank: the run's own sheet, when people have labelled in the page instead.
+    is_optional: bool = False
 
 
 class Labelled(NamedTuple):
@@ -35,6 +39,7 @@ class Labelled(NamedTuple):
     text: str
     target: str
     label: str
+    coder: str = UNNAMED
 
 
 @dataclass
@@ -46,6 +51,8 @@ class LabelledFile:
     rows: list[Labelled] = field(default_factory=list)
     # The ID and row number of each line that has no label.
     blanks: dict[str, int] = field(default_factory=dict)
+    # The coder and ID of the same lines.
+    withdrawn: list[tuple[str, str]] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
 
 
@@ -70,7 +77,7 @@ def read_labelled(given: LabelSource, ledger: Ledger | None = None) -> LabelledF
     if is_sheet:
         lines = [(c.row, c.text, next(iter(c.targets), "")) for c in comments]
         _check_texts_match(name, ids[0], lines, ledger)
-    result = LabelledFile(name, is_sheet)
+    result, coders = LabelledFile(name, is_sheet), _coders(table, name, label_index)
     for index, (comment, cells) in enumerate(zip(comments, table.rows, strict=True)):
         text, target = comment.text, next(iter(comment.targets), "")
         key = ids[0][index] if is_sheet else text_id(text, target)
@@ -79,12 +86,13 @@ def read_labelled(given: LabelSource, ledger: Ledger | None = None) -> LabelledF
             target, text = held
         if (label := parse_label(cells[label_index], comment.row)) is None:
             result.blanks[key] = comment.row
+            result.withdrawn.append((coders[index], key))
             result.skipped["no label"] += 1
         elif comment.status == SCORED or (is_sheet and text and target):
-            result.rows.append(Labelled(key, comment.row, text, target, label))
+            result.rows.append(Labelled(key, comment.row, text, target, label, coders[index]))
         else:
             result.skipped[comment.status] += 1
-    if not result.rows:
+    if not (result.rows or given.is_optional):
         raise InputError(
             f"No comment in {name} has a label in the column "
             f"{table.columns[label_index]!r}. Write favor, against or neutral there."
@@ -92,18 +100,59 @@ def read_labelled(given: LabelSource, ledger: Ledger | None = None) -> LabelledF
     return result
 
 
+def _coders(table: Table, name: str, label_index: int) -> list[str]:
+    """A name that is typed in only some rows holds for all, if it is the only one."""
+    column = next(iter(table.find({"coder", "codername", "annotator", "rater"})), None)
+    typed = [UNNAMED if column is None else coder_name(row[column]) for row in table.rows]
+    named = {coder.casefold(): coder for coder in reversed(typed) if coder}
+    if len(named) == 1:
+        return [*named.values()] * len(typed)
+    lines = enumerate(zip(typed, table.rows, strict=True), start=1)
+    if named and (rows := [n for n, (who, row) in lines if row[label_index].strip() and not who]):
+        raise InputError(f"{name} has several coders, and none in these rows: {name_rows(rows)}.")
+    return [named.get(coder.casefold(), UNNAMED) for coder in typed]
+
+
+def coder_name(typed: str, known: Iterable[str] = ()) -> str:
+    """On one line, and spelled as it was first if it is among the `known` in another case."""
+    name = " ".join(typed.split())
+    if len(name) > MAX_CODER_CHARACTERS:
+        raise InputError(f"A coder's name may have up to {MAX_CODER_CHARACTERS} characters.")
+    return next((one for one in known if one.casefold() == name.casefold()), name)
+
+
 def labels_by_id(files: Sequence[LabelledFile]) -> dict[str, str]:
-    """The labels of all files together. Two that disagree on a text are refused."""
-    first: dict[str, tuple[str, Labelled]] = {}
+    """The labels of all files together. Coders may disagree, but none with themselves."""
+    votes: dict[str, dict[str, tuple[str, Labelled]]] = {}
     for file in files:
         for line in file.rows:
-            name, earlier = first.setdefault(line.id, (file.name, line))
+            own = votes.setdefault(line.id, {})
+            name, earlier = own.setdefault(line.coder.casefold(), (file.name, line))
             if earlier.label != line.label:
                 raise InputError(
                     f"Row {line.row} of {file.name} repeats row {earlier.row} of {name} with "
-                    "another label. Keep one."
+                    "another label. Keep one, or say whose each is in a column named 'coder'."
                 )
-    return {key: line.label for key, (_, line) in first.items()}
+    return {key: commonest(line.label for _, line in own.values()) for key, own in votes.items()}
+
+
+def take_in(held: HeldLabels, files: Sequence[LabelledFile]) -> None:
+    """Add the files' labels. One that is blank in a file, and given in none, is withdrawn."""
+    given, before = labels_by_id(files), held.sample()
+    lines = [line for file in files if file.is_sheet for line in file.rows]
+    kept = {(line.coder.casefold(), line.id) for line in lines}
+    for file in files:
+        for coder, key in file.withdrawn:
+            if not file.is_sheet and key not in given:
+                held.picked.pop(key, None)
+            elif file.is_sheet and (coder.casefold(), key) not in kept:
+                held.set_label(coder_name(coder, held.coders), key, None)
+    for line in lines:
+        # A sheet for no coder comes filled in with the run's labels, which are no second opinion.
+        if line.coder or before.get(line.id) != line.label:
+            held.set_label(coder_name(line.coder, held.coders), line.id, line.label)
+    for line in (line for file in files if not file.is_sheet for line in file.rows):
+        held.overrule(line.id, given[line.id], line.coder)
 
 
 def name_rows(rows: Sequence[int]) -> str:

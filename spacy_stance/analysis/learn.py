@@ -1,12 +1,12 @@
 """Fit a run to its own consultation from a few labels, without loading a model."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from spacy_stance.analysis.estimate import updated_labels
-from spacy_stance.analysis.labelled import LabelSource, labels_by_id, read_labelled
+from spacy_stance.analysis.labelled import LabelSource, read_labelled, take_in
 from spacy_stance.errors import InputError
 from spacy_stance.labels import STANCES
 from spacy_stance.run.folder import RunFolder
@@ -41,38 +41,32 @@ def learn_from(
             f"{run.path} was made with --ray, and its parts are not rewritten. Use `estimate` for "
             "its shares, or `adapt` the model on the labels and score again."
         )
-    earlier, trained_on = run.learned(manifest), run.trained_on()
-    with run.ledger(manifest) as ledger:
+    trained_on, learned = run.trained_on(), Learned(scores_key(manifest))
+    with run.ledger(manifest, with_reasons=False) as ledger:
         files = [read_labelled(source, ledger) for source in sources]
         for file in files:
-            if strays := [line for line in file.rows if not ledger.find(line.id)]:
-                file.skipped["not in the run"] = len(strays)
-            if len(strays) == len(file.rows):
+            if file.rows and not any(ledger.find(line.id) for line in file.rows):
                 raise InputError(f"No labelled text and target in {file.name} is in {run.path}.")
-        given = labels_by_id(files)
-        sampled = updated_labels(run.sample_labels(), [file for file in files if file.is_sheet])
-        picked = updated_labels(
-            earlier.picked if earlier else {}, [file for file in files if not file.is_sheet]
-        )
-        # The latest label for a text wins, whichever kind of file it came in.
-        sampled = {key: given.get(key, label) for key, label in sampled.items()}
-        picked = {key: label for key, label in picked.items() if key not in sampled}
-        # The model has seen the texts that it was adapted on, so its answers there mislead.
-        teaching = {k: label for k, label in (sampled | picked).items() if k not in trained_on}
-        learned = Learned(scores_key(manifest), picked)
+        with run.changing_labels() as held:
+            take_in(held, files)
+            held.in_results = True
+            # The model has seen the texts that it was adapted on, so its answers there mislead.
+            teaching = {key: label for key, label in held.given().items() if key not in trained_on}
+            _check_enough(Counter(found[0] for found in map(ledger.find, teaching) if found))
         outcomes = {
             target: _learn_target(target, list(ledger.wordings(target)), teaching, learned)
             for target in ledger.targets
         }
-    if all(outcome.before is None for outcome in outcomes.values()):
-        most = max(outcome.labels for outcome in outcomes.values())
-        raise InputError(
-            f"Learning needs at least {MIN_LEARNING_LABELS} labelled texts for a target, and this "
-            f"run has {most}. Label more rows of the sheet from `spacy-stance sample`."
-        )
-    run.save_sample_labels(sampled)
     run.save_learned(learned)
     return outcomes
+
+
+def _check_enough(by_target: Counter[str]) -> None:
+    if (most := max(by_target.values(), default=0)) < MIN_LEARNING_LABELS:
+        raise InputError(
+            f"Learning needs at least {MIN_LEARNING_LABELS} labelled texts for a target, and this "
+            f"run has {most}. Label more of the sample, in its sheet or in the review page."
+        )
 
 
 def fit_wordings(wordings: Sequence[Wording], labels: dict[str, str]) -> CrossFit:

@@ -160,7 +160,8 @@ def load_pipeline(choice: ModelChoice) -> "Language":
         config["components.stance.preset"] = choice.name
     elif "stance" not in spacy.util.load_config(choice.folder / "config.cfg")["components"]:
         raise InputError(f"The pipeline in {choice.folder} has no pipe named 'stance'.")
-    exclude = [] if choice.values else ["values"]
+    # A run loads its reasons model apart, so that a recount needs no other.
+    exclude = ["reasons"] if choice.values else ["reasons", "values"]
     nlp = spacy.load(choice.folder or "spacy_stance", config=config, exclude=exclude)
     if choice.precision:
         set_precision(nlp, choice.precision)

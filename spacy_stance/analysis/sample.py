@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spacy_stance.analysis.labelled import coder_name
 from spacy_stance.errors import InputError
 from spacy_stance.run.folder import RunFolder
 from spacy_stance.run.ledger import BASES, Ledger, Wording
@@ -67,8 +68,11 @@ def draw(ledger: Ledger, target: str, count: int, trained_on: dict[str, str]) ->
     return Draw([entrant[0] for entrant in first[:count]], sizes, uniforms)
 
 
-def write_sample(run: RunFolder, size: int, path: Path) -> Sheet:
-    """Write a sheet with no model output in it, and with the labels that the run already has."""
+def write_sample(run: RunFolder, size: int, path: Path, coder: str | None = None) -> Sheet:
+    """Write a sheet with no model output in it, and with the labels that the run already has.
+
+    A `coder` sees only their own.
+    """
     write = {".csv": write_csv, ".xlsx": write_xlsx}.get(path.suffix.lower())
     if write is None:
         raise InputError("The sheet's name must end in .csv or .xlsx.")
@@ -76,8 +80,10 @@ def write_sample(run: RunFolder, size: int, path: Path) -> Sheet:
         raise InputError(f"A sample needs at least one text, not {size}.")
     if path.exists():
         raise InputError(f"{path} exists and may hold labels. Name a new sheet with -o.")
-    labels, trained_on = run.sample_labels(), run.trained_on()
-    with run.ledger(run.manifest) as ledger:
+    held, trained_on = run.labels(), run.trained_on()
+    name = coder_name(coder or "", held.coders)
+    labels = held.coders.get(name, {}) if name else held.sample()
+    with run.ledger(run.manifest, with_reasons=False) as ledger:
         rows = [
             (wording.id, target, wording.text, labels.get(wording.id, ""))
             for target in ledger.targets
@@ -85,5 +91,6 @@ def write_sample(run: RunFolder, size: int, path: Path) -> Sheet:
         ]
     if not rows:
         raise InputError(f"{run.path} has no scored comments left to sample.")
-    write(path, ("id", "target", "text", "label"), rows)
+    columns = ["id", "target", "text", "label", *["coder"] * bool(name)]
+    write(path, columns, [(*row, name)[: len(columns)] for row in rows])
     return Sheet(path, len(rows), sum(not row[-1] for row in rows))

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Container, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 from spacy_stance.about import __version__
@@ -10,6 +11,10 @@ from spacy_stance.analysis import guard, predictor
 from spacy_stance.analysis.campaigns import mark_campaigns
 from spacy_stance.analysis.labelled import source_name
 from spacy_stance.analysis.predictor import Job, ModelChoice, Progress, no_progress
+from spacy_stance.analysis.reasons import reader as reason_reader
+from spacy_stance.analysis.reasons.codebook import codebook_from, codebook_path
+from spacy_stance.analysis.reasons.counting import count_reasons, read_into, sentence_store
+from spacy_stance.analysis.reasons.reader import ReasonReader
 from spacy_stance.analysis.wording import check_wordings
 from spacy_stance.run.folder import RunFolder
 from spacy_stance.run.ledger import Ledger
@@ -34,10 +39,17 @@ def score_into(
     *,
     formats: Sequence[str] = (),
     overwrite: bool = False,
+    reasons: Any = True,
+    title: str | None = None,
     progress: Progress = no_progress,
 ) -> None:
-    """Score what the folder lacks, and write its results in CSV and any other `formats`."""
+    """Score what the folder lacks, and write its results in CSV and any other `formats`.
+
+    `reasons` is True to find them, False to skip them, or the analyst's codebook.
+    """
     intake.source.require_target()
+    targets = list({target: None for comment in intake.comments for target in comment.targets})
+    codebook = None if isinstance(reasons, bool) else codebook_from(reasons, targets)
     if "xlsx" in run.result_formats(formats):
         check_fits_excel(sum(len(comment.targets) or 1 for comment in intake.comments))
     if "parquet" in run.result_formats(formats):
@@ -57,16 +69,50 @@ def score_into(
         if before and not overwrite:
             guard.check_same_models(run, before, manifest)
 
+        reader = (
+            reason_reader.load_reader(choice.folder, choice.precision)
+            if reasons is not False
+            else None
+        )
+
         mark_campaigns(intake.comments)
+        manifest["title"] = title or (before and before["title"])
         run.save_manifest(manifest)
         run.save_comments(intake.comments, intake.table.rows)
         run.save_trained_on(choice.trained_on())
-        with run.store(manifest) as store:
-            jobs = pending_jobs(intake, store.read())
-            for step in predictor.in_steps(jobs, progress):
-                store.add(predictor.scores_by_id(model, step))
+        if codebook:
+            run.save_codebook(codebook, codebook_path(reasons))
+        _score_missing(run, manifest, intake, model, reader, progress)
+        if reader:
+            count_reasons(run, manifest, reader)
+        else:
+            run.save_counted(None)
         run.save_results(manifest, formats)
         finish(run, manifest, model, report)
+
+
+def _score_missing(
+    run: RunFolder,
+    manifest: Manifest,
+    intake: Intake,
+    model: predictor.Predictor,
+    reader: ReasonReader | None,
+    progress: Progress,
+) -> None:
+    """Both models read each step's texts, so that the progress is that of the whole work."""
+    with ExitStack() as stack:
+        store = stack.enter_context(run.store(manifest))
+        jobs = pending_jobs(intake, store.read())
+        if reader:
+            sentences = stack.enter_context(sentence_store(run, reader))
+            read, waiting = sentences.ids(), {job.text for job in jobs}
+            texts = (job.text for job in pending_jobs(intake) if job.text not in waiting)
+            jobs += [Job(text, ()) for text in texts if text_id(text) not in read]
+        for step in predictor.in_steps(jobs, progress):
+            if unscored := [job for job in step if job.targets]:
+                store.add(predictor.scores_by_id(model, unscored))
+            if reader:
+                read_into(sentences, reader, [j.text for j in step if text_id(j.text) not in read])
 
 
 def finish(
@@ -113,6 +159,7 @@ def new_manifest(intake: Intake, choice: ModelChoice, described: dict[str, Any])
             "values": choice.values,
             "precision": choice.precision,
         },
+        "title": None,
         "by": intake.by,
         "date_column": intake.date_column,
         "input": {

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from spacy_stance.analysis.labelled import LabelSource
+from spacy_stance.analysis.suggestions import suggest_targets
 from spacy_stance.errors import InputError
 from spacy_stance.run.damage import DamagedFileError
 from spacy_stance.run.folder import RunFolder
-from spacy_stance.tables.comments import Source
+from spacy_stance.tables.comments import Source, comments_from_table
 from spacy_stance.tables.frames import table_from
+from spacy_stance.tables.status import SCORED
 from spacy_stance.tables.table import Table
 
 _OPTIONS = [field.name for field in fields(Source) if field.name != "path"]
@@ -35,6 +37,15 @@ def source_of(data: Any, options: dict[str, Any]) -> tuple[Source, Table | None]
     return Source(None, **given), table_from(data)
 
 
+def stop_for_target(source: Source, table: Table | None) -> None:
+    """Ask what the comments are about, with a few guesses if the file can be read."""
+    suggestions: list[str] = []
+    with suppress(InputError):
+        comments = comments_from_table(source, table or source.read()).comments
+        suggestions = suggest_targets(one.text for one in comments if one.status == SCORED)
+    source.require_target(suggestions)
+
+
 def label_source(data: Any, options: dict[str, Any]) -> LabelSource:
     """`options` may hold `label_column`. A sheet that lies in its run takes that run's proposal."""
     reading = dict(options)
@@ -49,7 +60,10 @@ def label_source(data: Any, options: dict[str, Any]) -> LabelSource:
 
 
 def label_sources(run: RunFolder, labels: Any, options: dict[str, Any]) -> list[LabelSource]:
-    """One for each path or table. None stands for the run's own sheet."""
+    """One for each path or table. None stands for the run's own sheet, and [] for no file."""
+    if labels is None and ((held := run.labels()).coders or held.picked):
+        sheets = [run.sheet_path] * run.sheet_path.exists()
+        return [label_source(sheet, options)._replace(is_optional=True) for sheet in sheets]
     if labels is None:
         if not run.sheet_path.exists():
             raise InputError(
@@ -57,7 +71,7 @@ def label_sources(run: RunFolder, labels: Any, options: dict[str, Any]) -> list[
                 "or name your sheet with --labels."
             )
         labels = run.sheet_path
-    are_paths = isinstance(labels, list | tuple) and labels and all(map(_is_path, labels))
+    are_paths = isinstance(labels, list | tuple) and all(map(_is_path, labels))
     return [label_source(one, options) for one in (labels if are_paths else [labels])]
 
 

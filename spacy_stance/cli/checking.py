@@ -16,13 +16,14 @@ def sample(
     output: Annotated[
         Path | None, Option("--output", "-o", help="A .csv or .xlsx. [default: RUN/sample.csv]")
     ] = None,
+    coder: Annotated[str | None, Option(help="Whose sheet it is, where several label.")] = None,
 ) -> None:
     """Write a random sample for people to label, without the model's answers."""
     from spacy_stance.analysis.sample import write_sample
     from spacy_stance.api import open_run
 
     opened = open_run(run)
-    sheet = write_sample(opened, size, output or opened.sheet_path)
+    sheet = write_sample(opened, size, output or opened.sheet_path, coder)
     say(f"Wrote {sheet.path}: {sheet.rows:,} texts, {sheet.unlabelled:,} to label.")
     say("From the top down, write favor, against or neutral under 'label', and skip none.")
     ending = " with --labels." if output else "."
@@ -37,6 +38,7 @@ def learn(run: options.RunPath, labels: options.Labels = None, **reading: Any) -
 
     opened = open_run(run)
     summaries.say_learning(opened.learn(labels or None, **reading))
+    summaries.say_kept_edits(opened)
     say(f"\nWrote {opened.results_path()} and {opened.report_path}.")
 
 
@@ -85,6 +87,7 @@ def estimate(run: options.RunPath, labels: options.Labels = None, **reading: Any
     finally:
         if withdrawn := before.keys() - opened.sample_labels().keys():
             say(f"Labels withdrawn, because their cells are now blank: {len(withdrawn):,}")
+    summaries.say_agreement(opened)
     say(f"\n{opened.report_path} now leads with these shares.")
 
 

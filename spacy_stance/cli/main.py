@@ -3,7 +3,7 @@
 import typer
 
 from spacy_stance.about import __version__
-from spacy_stance.cli import checking, scoring, tuning
+from spacy_stance.cli import checking, reading, scoring, tuning
 from spacy_stance.cli.terminal import with_plain_errors
 
 app = typer.Typer(
@@ -32,6 +32,8 @@ def main(
 for command in (
     scoring.inspect,
     scoring.analyze,
+    reading.review,
+    reading.report,
     checking.sample,
     checking.learn,
     checking.evaluate,

@@ -32,6 +32,7 @@ Preset = Annotated[
     str | None, Option(help=f"{' or '.join(STANCE_PRESETS)}. [default: {DEFAULT_PRESET}]")
 ]
 Model = Annotated[Path | None, Option(help="A saved pipeline, such as one from `adapt`.")]
+Title = Annotated[str | None, Option(help="The report's title.")]
 NoValues = Annotated[bool, Option("--no-values", help="Leave out the values model.")]
 
 

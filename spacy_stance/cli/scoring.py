@@ -9,6 +9,7 @@ from typer.core import TyperCommand
 
 from spacy_stance.cli import options
 from spacy_stance.cli.terminal import progress_bar, say
+from spacy_stance.errors import InputError
 
 
 class AnalyzeCommand(TyperCommand):
@@ -51,6 +52,11 @@ def analyze(
     model: options.Model = None,
     no_values: options.NoValues = False,
     no_evidence: Annotated[bool, Option("--no-evidence", help="Skip the evidence.")] = False,
+    reasons: Annotated[
+        Path | None, Option(help="Count your own reasons, such as an edited RUN/reasons.csv.")
+    ] = None,
+    no_reasons: Annotated[bool, Option("--no-reasons", help="Skip the reasons.")] = False,
+    title: options.Title = None,
     xlsx: Annotated[bool, Option("--xlsx", help="Also write results.xlsx.")] = False,
     parquet: Annotated[bool, Option("--parquet", help="Also write results.parquet.")] = False,
     overwrite: Annotated[
@@ -70,6 +76,8 @@ def analyze(
     import spacy_stance.api
     from spacy_stance.cli import summaries
 
+    if reasons and no_reasons:
+        raise InputError("Give --reasons or --no-reasons, not both.")
     with progress_bar("Scoring", " texts" if ray is None else " rows") as progress:
         run = spacy_stance.api.analyze(
             file,
@@ -80,6 +88,8 @@ def analyze(
             model=model,
             values=not no_values,
             evidence=not no_evidence,
+            reasons=reasons or not no_reasons,
+            title=title,
             precision=precision,
             xlsx=xlsx,
             parquet=parquet,
@@ -93,4 +103,5 @@ def analyze(
     if ray is not None:
         summaries.say_statuses(Counter(run.manifest["statuses"]))
     summaries.say_raw_shares(run)
+    summaries.say_reasons(run)
     say(f"\nWrote {run.results_path() if ray is None else run.parts_path} and {run.report_path}.")

@@ -1,9 +1,10 @@
 """What the commands print."""
 
 from collections import Counter
-from itertools import islice
+from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
+from spacy_stance.analysis.coders import coder_agreement
 from spacy_stance.analysis.correction import MIN_LABELS, Correction
 from spacy_stance.analysis.duration import expected_seconds
 from spacy_stance.analysis.evaluate import Evaluation
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from spacy_stance.analysis.adapt import Adaptation
 
 _TARGETS_SHOWN = 10
+_REASONS_SHOWN = 3
 
 
 def say_intake(intake: Intake) -> None:
@@ -76,6 +78,35 @@ def say_raw_shares(run: Run) -> None:
         say(f"\nMore targets, in shares.json: {len(by_target) - _TARGETS_SHOWN:,}")
     if by_target:
         say("\nThese are raw model counts. `sample` and `estimate` correct their bias.")
+
+
+def say_reasons(run: Run) -> None:
+    """Each side's commonest reasons, for the first target."""
+    if lines := run.reasons():
+        own = [line for line in lines if line["target"] == lines[0]["target"] and line["letters"]]
+        say(f"\nTop reasons on {lines[0]['target']!r}, with their letters")
+        for side, group in groupby(own, key=lambda line: line["side"]):
+            for line in islice(group, _REASONS_SHOWN):
+                say(f"  {side:8}{line['letters']:>7,}  {shorten(line['reason'], 100)}")
+        say(f"{run.reasons_table.path} lists them all. Edit it, and recount with --reasons.")
+    say_kept_edits(run)
+
+
+def say_kept_edits(run: Run) -> None:
+    """Which files were not rewritten, because someone has typed in them."""
+    if run.reasons_table.is_edited():
+        path = run.reasons_table.path
+        say(f"\n{path} has edits, and is left as it is. To count them: analyze --reasons {path}")
+    if run.replies_table.is_edited():
+        say(
+            f"\n{run.replies_table.path} has edits, and is left as it is. Move it to get a new one."
+        )
+
+
+def say_agreement(run: Run) -> None:
+    """How far the coders agree, if several have labelled the same texts."""
+    if agreement := coder_agreement(run.labels()):
+        say(f"\n{agreement.sentence()}")
 
 
 def say_learning(outcomes: dict[str, Learning]) -> None:

@@ -8,6 +8,7 @@ from spacy.util import registry
 from thinc.api import Model
 
 from spacy_stance.errors import InputError
+from spacy_stance.models.reasons.settings import ReasonsSettings
 from spacy_stance.models.runtime.hub import reading_base
 from spacy_stance.models.stance.settings import ClassifierSettings, StanceSettings
 from spacy_stance.models.values.settings import ValuesSettings
@@ -70,6 +71,18 @@ def value_heads(
     return network_model(ValuesSettings, _build_values, locals())
 
 
+@registry.architectures(ReasonsSettings.architecture)
+def reason_matcher(
+    base: str | None = None,
+    revision: str | None = None,
+    lora_rank: int = ReasonsSettings.lora_rank,
+    first_adapted_layer: int = 0,
+    sentence_tokens: int = ReasonsSettings.sentence_tokens,
+) -> Model:
+    """A sentence encoder that matches sentences to reasons. See `ReasonsSettings`."""
+    return network_model(ReasonsSettings, _build_reasons, locals())
+
+
 def network_model(settings_class: Any, build: Callable, arguments: dict[str, Any]) -> Model:
     """What a registered architecture returns. Its `arguments` are the settings' fields.
 
@@ -107,6 +120,12 @@ def _build_values(settings: ValuesSettings, fitted: dict[str, Any], folder: Path
     from spacy_stance.models.values.network import ValuesNetwork
 
     return ValuesNetwork(settings, fitted, *_encoder_and_tokenizer(folder))
+
+
+def _build_reasons(settings: ReasonsSettings, fitted: dict[str, Any], folder: Path) -> "Network":
+    from spacy_stance.models.reasons.network import ReasonsNetwork
+
+    return ReasonsNetwork(settings, fitted, *_encoder_and_tokenizer(folder))
 
 
 def _encoder_and_tokenizer(folder: Path) -> tuple[Any, Any]:

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_stance.errors import InputError
-from spacy_stance.labels import SIDES, STANCES
+from spacy_stance.labels import SENTENCE_KINDS, SIDES, STANCES
 from spacy_stance.limits import check_target, checked_proposal, checked_targets
 from spacy_stance.models.values.settings import Argument
 from spacy_stance.pipeline import extensions
@@ -62,6 +62,31 @@ def gold_stances(reference: Doc, extension: str) -> dict[str, dict[str, Any]]:
                     f"{reference.text[:40]!r} must be {described}, not {gold[target][key]!r:.60}."
                 )
     return gold
+
+
+def gold_reasons(reference: Doc, extension: str) -> dict[str, float]:
+    """1 for each reason that the doc gives, and 0 for each that it doesn't."""
+    return _checked_marks(extensions.read(reference, extension) or {}, f"doc._.{extension}")
+
+
+def gold_passages(reference: Doc) -> list[dict[str, Any]]:
+    """Finer gold: each entry has `start` and `end`, and `reasons`, `kinds` or both."""
+    passages = list(extensions.read(reference, "reason_passages") or ())
+    for passage in passages:
+        if not isinstance(passage, Mapping) or not {"start", "end"} <= passage.keys():
+            raise InputError(f"doc._.reason_passages needs start and end, not {passage!r:.60}.")
+        _checked_marks(passage.get("reasons", {}), "`reasons` in doc._.reason_passages")
+        if unknown := set(passage.get("kinds") or ()) - set(SENTENCE_KINDS):
+            raise InputError(f"Unknown kinds {sorted(unknown)}. Use: {', '.join(SENTENCE_KINDS)}.")
+    return passages
+
+
+def _checked_marks(marks: object, source: str) -> dict[str, float]:
+    if not isinstance(marks, Mapping) or any(mark not in (0, 1) for mark in marks.values()):
+        raise InputError(f"The gold {source} must map each reason to 1 or 0, not {marks!r:.60}.")
+    for reason in marks:
+        check_target(reason, "reason")
+    return {reason: float(mark) for reason, mark in marks.items()}
 
 
 def argument_of(doc: Doc) -> Argument:

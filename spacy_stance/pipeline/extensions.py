@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-INPUTS = ("stance_targets", "stance_proposal", "conclusion", "conclusion_stance")
+INPUTS = ("stance_targets", "stance_proposal", "conclusion", "conclusion_stance", "reason_list")
 
 
 def read(doc: Doc, name: str) -> Any:
@@ -20,6 +20,11 @@ def write(doc: Doc, name: str, value: Any) -> None:
 
 def _key(name: str) -> Any:
     return "._.", name, None, None
+
+
+def scores_name(extension: str) -> str:
+    """Where a reasons pipe that writes `extension` puts the score of every reason."""
+    return "reason_scores" if extension == "reasons" else f"{extension}_scores"
 
 
 def register(*names: str) -> None:

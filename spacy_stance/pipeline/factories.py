@@ -1,4 +1,4 @@
-"""The `stance` and `values` factories."""
+"""The `stance`, `values` and `reasons` factories."""
 
 import re
 from collections.abc import Callable
@@ -7,12 +7,26 @@ from spacy.language import Language
 from thinc.api import Model
 
 from spacy_stance.errors import InputError
-from spacy_stance.limits import checked_proposal, checked_targets
+from spacy_stance.limits import checked_proposal, checked_reasons, checked_targets
+from spacy_stance.pipeline.reasons import ReasonsPipe
 from spacy_stance.pipeline.stance import StancePipe
 from spacy_stance.pipeline.values import ValuesPipe
-from spacy_stance.presets import DEFAULT_PRESET, STANCE_PRESETS, VALUES_PRESET, Precision
+from spacy_stance.presets import (
+    DEFAULT_PRESET,
+    REASONS_PRESET,
+    STANCE_PRESETS,
+    VALUES_PRESET,
+    Precision,
+)
 
 _SHARED_DEFAULTS = {"base_model": None, "precision": "auto", "training_precision": "auto"}
+
+
+def _as_typed(setting: object) -> object:
+    """Each time that spaCy saves and loads a config, it doubles the sign of "a $5 toll"."""
+    if isinstance(setting, list):
+        return list(map(_as_typed, setting))
+    return re.sub(r"\$+", "$", setting) if isinstance(setting, str) else setting
 
 
 @Language.factory(
@@ -63,16 +77,13 @@ def make_stance(
     """The `stance` pipe, from checked settings. docs/pipes.md describes them."""
     if preset is not None and preset not in STANCE_PRESETS:
         raise InputError(f"Unknown preset {preset!r}. Choose from: {', '.join(STANCE_PRESETS)}.")
-    if isinstance(proposal, str):
-        # Each time that spaCy saves and loads a config, it doubles the sign of "a $5 toll".
-        proposal = re.sub(r"\$+", "$", proposal)
     pipe = StancePipe(
         nlp.vocab,
         model,
         name,
         preset=preset or DEFAULT_PRESET,
-        targets=checked_targets(targets, "The setting `targets`"),
-        proposal=checked_proposal(proposal, "The setting `proposal`"),
+        targets=checked_targets(_as_typed(targets), "The setting `targets`"),
+        proposal=checked_proposal(_as_typed(proposal), "The setting `proposal`"),
         entity_labels=checked_targets(entity_labels, "The setting `entity_labels`"),
         evidence=evidence,
         knowledge=knowledge,
@@ -131,6 +142,47 @@ def make_values(
         adaptation_steps=adaptation_steps,
         conclusion_dropout=conclusion_dropout,
         learn_finer_values=learn_finer_values,
+        base_model=base_model,
+        precision=precision,
+        training_precision=training_precision,
+        scorer=scorer,
+    )
+
+
+@Language.factory(
+    "reasons",
+    default_config={
+        "reasons": [],
+        "extension": "reasons",
+        "topic_dropout": 0.15,
+        **_SHARED_DEFAULTS,
+        "model": {"@architectures": "spacy-stance.ReasonMatcher.v1"},
+        "scorer": {"@scorers": "spacy-stance.ReasonsScorer.v1"},
+    },
+    assigns=["doc._.reasons", "doc._.reason_scores"],
+    default_score_weights={"reasons_map_strict": 0.5, "reasons_map_relaxed": 0.5, "reasons_f": 0.0},
+)
+def make_reasons(
+    nlp: Language,
+    name: str,
+    model: Model,
+    reasons: list[str] | str,
+    extension: str,
+    topic_dropout: float,
+    base_model: str | None,
+    precision: Precision,
+    training_precision: Precision,
+    scorer: Callable | None,
+) -> ReasonsPipe:
+    """The `reasons` pipe. docs/pipes.md describes its settings."""
+    return ReasonsPipe(
+        nlp.vocab,
+        model,
+        name,
+        preset=REASONS_PRESET,
+        reasons=checked_reasons(_as_typed(reasons), "The setting `reasons`"),
+        extension=extension,
+        topic_dropout=topic_dropout,
         base_model=base_model,
         precision=precision,
         training_precision=training_precision,

@@ -1,4 +1,4 @@
-"""What the two pipes share: where their weights come from, and how they are stored."""
+"""What the pipes share: where their weights come from, and how they are stored."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -32,47 +33,48 @@ def _trimmed(text: str, start: int, end: int) -> Passage:
     return Passage(part.strip(), start, start + len(part.strip()))
 
 
+def _size(text: str, tokenizer: "PlainTokenizer") -> int:
+    return len(tokenizer.ids(tokenizer.as_prose(text)))
+
+
+def sentences_of(doc: Doc, tokenizer: "PlainTokenizer", most_tokens: int) -> list[Passage]:
+    """The doc's sentences, which together hold all of it. A longer one is cut into pieces."""
+    text = doc.text
+    (opens,) = _SENTENCIZER.predict([doc])
+    borders = {token.idx for token, new in zip(doc, opens, strict=True) if new}
+    borders |= {match.end() for match in _BLANK_LINE.finditer(text)}
+    sentences = []
+    for span in pairwise(sorted(borders | {0, len(text)})):
+        whole = _trimmed(text, *span)
+        cuts = [0]
+        if _size(whole.text, tokenizer) > most_tokens:
+            cuts += tokenizer.starts(whole.text)[most_tokens::most_tokens]
+        edges = [whole.start + cut for cut in cuts] + [whole.end]
+        sentences += [_trimmed(text, *piece) for piece in pairwise(edges)]
+    return [sentence for sentence in sentences if sentence.text]
+
+
 class SplitText:
     """A doc's `windows`, which together hold all of it, and the sentences of each."""
 
     def __init__(self, doc: Doc, tokenizer: "PlainTokenizer", window: int, passage: int) -> None:
-        self._doc, self._text, self._tokenizer, self._window = doc, doc.text, tokenizer, window
-        self._sentences: list[Passage] | None = None
-        if self._size(self._text) <= window:
-            self.windows = [_trimmed(self._text, 0, len(self._text))]
+        self._doc, self._tokenizer, self._window = doc, tokenizer, window
+        text = doc.text
+        if _size(text, tokenizer) <= window:
+            self.windows = [_trimmed(text, 0, len(text))]
             return
-        sentences = self._all_sentences()
-        runs = packed_batches([self._size(sentence.text) for sentence in sentences], passage)
-        self.windows = [
-            _trimmed(self._text, sentences[run[0]].start, sentences[run[-1]].end) for run in runs
-        ]
+        sentences = self._sentences
+        runs = packed_batches([_size(sentence.text, tokenizer) for sentence in sentences], passage)
+        self.windows = [_trimmed(text, sentences[r[0]].start, sentences[r[-1]].end) for r in runs]
+
+    @cached_property
+    def _sentences(self) -> list[Passage]:
+        return sentences_of(self._doc, self._tokenizer, self._window)
 
     def sentences_in(self, window: Passage) -> list[Passage]:
         """The sentences of one window."""
-        sentences = self._all_sentences()
         first, last = (
-            bisect_left(sentences, edge, key=lambda sentence: sentence.start)
+            bisect_left(self._sentences, edge, key=lambda sentence: sentence.start)
             for edge in (window.start, window.end)
         )
-        return sentences[first:last]
-
-    def _size(self, text: str) -> int:
-        return len(self._tokenizer.ids(self._tokenizer.as_prose(text)))
-
-    def _all_sentences(self) -> list[Passage]:
-        if self._sentences is None:
-            (opens,) = _SENTENCIZER.predict([self._doc])
-            borders = {token.idx for token, new in zip(self._doc, opens, strict=True) if new}
-            borders |= {match.end() for match in _BLANK_LINE.finditer(self._text)}
-            spans = pairwise(sorted(borders | {0, len(self._text)}))
-            whole = (_trimmed(self._text, *span) for span in spans)
-            self._sentences = [part for one in whole for part in self._fitting(one) if part.text]
-        return self._sentences
-
-    def _fitting(self, sentence: Passage) -> list[Passage]:
-        """The sentence itself, or pieces of it if it alone overfills a window."""
-        if self._size(sentence.text) <= self._window:
-            return [sentence]
-        cuts = [0, *self._tokenizer.starts(sentence.text)[self._window :: self._window]]
-        edges = [sentence.start + cut for cut in cuts] + [sentence.end]
-        return [_trimmed(self._text, *span) for span in pairwise(edges)]
+        return self._sentences[first:last]

@@ -14,7 +14,7 @@ from spacy_stance.pipeline import extensions
 
 @registry.readers("spacy-stance.Corpus.v1")
 def create_reader(path: Path | None, limit: int = 0) -> Callable[[Language], Iterator[Example]]:
-    """Like `spacy.Corpus.v1`, but the predicted doc gets the targets and the conclusion."""
+    """Like `spacy.Corpus.v1`, but the predicted doc gets the inputs, such as the targets."""
     if path is None or not Path(path).exists():
         raise InputError(f"No corpus at {path}. Set --paths.train and --paths.dev to .spacy files.")
     corpus = Corpus(path, limit=limit)
@@ -46,4 +46,11 @@ def with_inputs(example: Example) -> Example:
     gold = extensions.read(example.reference, "stance")
     if gold and isinstance(gold, dict):
         extensions.write(example.predicted, "stance_targets", list(gold))
+    reasons = extensions.read(example.reference, "reason_scores")
+    if (
+        reasons
+        and isinstance(reasons, dict)
+        and not extensions.read(example.reference, "reason_list")
+    ):
+        extensions.write(example.predicted, "reason_list", list(reasons))
     return example

@@ -7,9 +7,9 @@ import numpy as np
 from spacy.training import Example
 from spacy.util import registry
 
-from spacy_stance.labels import NEUTRAL, STANCES
+from spacy_stance.labels import GIVEN, NEUTRAL, STANCES
 from spacy_stance.pipeline import extensions
-from spacy_stance.pipeline.examples import gold_stances
+from spacy_stance.pipeline.examples import gold_reasons, gold_stances
 from spacy_stance.stats import metrics
 from spacy_stance.stats.calibration import expected_calibration_error
 
@@ -24,6 +24,12 @@ def make_stance_scorer() -> Callable[..., dict[str, Any]]:
 def make_values_scorer() -> Callable[..., dict[str, Any]]:
     """The values pipe's default `scorer`."""
     return score_values
+
+
+@registry.scorers("spacy-stance.ReasonsScorer.v1")
+def make_reasons_scorer() -> Callable[..., dict[str, Any]]:
+    """The reasons pipe's default `scorer`."""
+    return score_reasons
 
 
 def stance_rows(
@@ -95,6 +101,42 @@ def score_values(examples: Iterable[Example], extension: str = "values") -> dict
         "values_p": overall["precision"],
         "values_r": overall["recall"],
         "values_f_per_type": _per_type(labels, metrics.label_scores(gold, predicted)),
+    }
+
+
+def score_reasons(examples: Iterable[Example], extension: str = "reasons") -> dict[str, Any]:
+    """ArgKP's mean average precision, and F1 over the pairs of doc and reason that have gold.
+
+    Docs with the same list of reasons form one group, as a topic and side do in ArgKP. A reason
+    in `doc._.reason_list` that has no gold is a miss when strict, and a match when relaxed.
+    """
+    name = extensions.scores_name(extension)
+    groups: dict[tuple[str, ...], list[tuple[float, float]]] = {}
+    pairs: list[tuple[bool, bool]] = []
+    for example in examples:
+        gold = gold_reasons(example.reference, name)
+        listed = tuple(extensions.read(example.reference, "reason_list") or gold)
+        if listed and (scores := extensions.read(example.predicted, name)):
+            best = max(listed, key=scores.__getitem__)
+            groups.setdefault(listed, []).append((scores[best], gold.get(best, np.nan)))
+            pairs += [(bool(mark), scores[reason] >= GIVEN) for reason, mark in gold.items()]
+    if not pairs:
+        return {"reasons_map_strict": None}
+    tables = [np.array(own) for own in groups.values()]
+    strict, relaxed = (
+        np.mean(
+            [metrics.top_half_precision(t[:, 0], np.nan_to_num(t[:, 1], nan=u)) for t in tables]
+        )
+        for u in (0, 1)
+    )
+    marks, predicted = np.array(pairs).T[:, :, None]
+    precision, recall, f1 = (float(column[0]) for column in metrics.label_scores(marks, predicted))
+    return {
+        "reasons_map_strict": float(strict),
+        "reasons_map_relaxed": float(relaxed),
+        "reasons_p": precision,
+        "reasons_r": recall,
+        "reasons_f": f1,
     }
 
 

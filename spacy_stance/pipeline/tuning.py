@@ -1,4 +1,4 @@
-"""What is fitted on dev data after training: stance calibration and value thresholds."""
+"""What is fitted on dev data after training: calibration and thresholds."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,6 +19,8 @@ from spacy_stance.pipeline.examples import argument_of
 from spacy_stance.pipeline.loading import load_in
 from spacy_stance.pipeline.network_pipe import NetworkPipe
 from spacy_stance.pipeline.readers import read_examples
+from spacy_stance.pipeline.reasons import ReasonsPipe
+from spacy_stance.pipeline.reasons_tuning import tune_reasons
 from spacy_stance.pipeline.scorers import stance_rows
 from spacy_stance.pipeline.stance import StancePipe
 from spacy_stance.pipeline.values import ValuesPipe
@@ -52,8 +54,10 @@ def tune(
             report[name] = calibrate_stance(pipe, examples)
         elif isinstance(pipe, ValuesPipe):
             report[name] = tune_values(nlp, pipe, examples)
+        elif isinstance(pipe, ReasonsPipe):
+            report[name] = tune_reasons(pipe, [example.reference for example in examples])
     if not report:
-        raise InputError(f"{model} has no stance or values pipe to tune.")
+        raise InputError(f"{model} has no stance, values or reasons pipe to tune.")
     nlp.meta["tuning"] = report
     output.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)

@@ -1,8 +1,11 @@
 """The methods paragraph, which says only what this run did."""
 
+from spacy_stance.analysis.coders import coder_agreement
 from spacy_stance.report.findings import Findings
+from spacy_stance.run.folder import RunFolder
 from spacy_stance.run.ledger import Ledger
 from spacy_stance.run.manifest import Manifest, is_sharded
+from spacy_stance.run.reasons_held import CountedReasons
 from spacy_stance.run.rows import PERSON
 from spacy_stance.tables.status import SCORED
 
@@ -15,17 +18,29 @@ def percent(share: float) -> str:
 
 
 def methods_paragraph(
+    run: RunFolder,
     manifest: Manifest,
     ledger: Ledger,
     findings: list[Findings],
-    adapted_on: int,
-    fits: dict[str, dict[str, float]],
+    counted: CountedReasons | None,
 ) -> str:
-    """`fits` is what `learn` did for each target."""
-    sentences = _scoring(manifest, ledger, adapted_on)
+    """Ready to be pasted into a report of the analyst's own."""
+    sentences, learned = _scoring(manifest, ledger, len(run.trained_on())), run.learned(manifest)
+    if counted:
+        origin = (
+            "The reasons are the analyst's own list"
+            if counted.by_analyst
+            else "Each side's reasons were chosen by a model from its commenters' own sentences"
+        )
+        sentences.append(
+            f"{origin}; a sentence encoder matched comments to them, and those counts were not "
+            "checked. Email addresses and phone numbers in quotations are masked."
+        )
     for found in findings:
-        sentences += _learning(found, fits.get(found.target))
+        sentences += _learning(found, learned.fits.get(found.target) if learned else None)
     sentences += _checking(findings)
+    if agreement := coder_agreement(run.labels()):
+        sentences.append(agreement.sentence())
     sentences.append("Commenters chose to take part, so the results do not describe the public.")
     return " ".join(sentences)
 
@@ -82,8 +97,8 @@ def _learning(found: Findings, fit: dict[str, float] | None) -> list[str]:
 def _checking(findings: list[Findings]) -> list[str]:
     checked = {f.target: f.correction for f in findings if f.correction and f.correction.shares}
     sentences = [
-        f"For “{target}”, a sample of {correction.sample_size:,} distinct texts was labelled on a "
-        f"sheet that hid the model's answers; the model agreed on {correction.agreements:,}."
+        f"For “{target}”, a sample of {correction.sample_size:,} distinct texts was labelled "
+        f"without sight of the model's answers; the model agreed on {correction.agreements:,}."
         for target, correction in checked.items()
     ]
     if checked:

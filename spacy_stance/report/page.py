@@ -6,42 +6,73 @@ from typing import Any
 
 import jinja2
 
+from spacy_stance.analysis.groups import FEW_LABELS, SMALL_GROUP
+from spacy_stance.analysis.reasons.sheets import tally_run, write_sheets
 from spacy_stance.analysis.shares import count_shares
 from spacy_stance.analysis.wording import describe_check, is_unsteady
-from spacy_stance.labels import THE_PROPOSAL
+from spacy_stance.labels import SIDES, THE_PROPOSAL
 from spacy_stance.report import values
-from spacy_stance.report.findings import find
+from spacy_stance.report.findings import find, heading, sentence
 from spacy_stance.report.methods import methods_paragraph, percent
 from spacy_stance.run.folder import RunFolder
-from spacy_stance.run.ledger import BASES, Ledger
+from spacy_stance.run.ledger import BASES, WRITERS, Ledger
 from spacy_stance.run.manifest import Manifest
-from spacy_stance.run.shown_values import shown_values
+from spacy_stance.tables.contacts import masked
 from spacy_stance.tables.status import MEANINGS
 from spacy_stance.tables.table import shorten
 
 MAX_TARGETS_SHOWN = 20
+_PROPOSAL_IN_TITLE = 120
+_SIDE_WORDS = {
+    "favor": "in favor",
+    "against": "against",
+    "neutral": "neutral",
+    "any": "on any side",
+}
+_REPLY_WORDS = {
+    "question": "Questions",
+    "more_time": "Requests for more time or a hearing",
+    "change": "Proposed changes",
+}
 # Control characters, and the overrides that would reverse the text after them.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 
 def write_report(run: RunFolder, manifest: Manifest, ledger: Ledger) -> None:
-    """Write report.html and shares.json."""
+    """Write report.html, shares.json, reasons.csv and replies.csv."""
     shares, shown = count_shares(run, ledger), list(ledger.targets)
     if len(shown) > MAX_TARGETS_SHOWN:
         shown = sorted(shown, key=lambda target: -ledger.targets[target])[:MAX_TARGETS_SHOWN]
-    findings = [find(ledger, target, manifest["by"], shares[target]) for target in shown]
-    learned = run.learned(manifest)
-    fits = learned.fits if learned else {}
+    counted = run.counted()
+    tallies = tally_run(run, ledger, counted.codebook) if counted else None
+    write_sheets(run, ledger, tallies)
+    findings = [
+        find(run, ledger, target, manifest["by"], shares[target], (tallies or {}).get(target))
+        for target in shown
+    ]
     page = _render(
         "report.html.jinja",
+        title=title_of(manifest),
         manifest=manifest,
         findings=findings,
+        by_analyst=counted and counted.by_analyst,
         targets_not_shown=len(shares) - len(shown),
         statuses=ledger.statuses,
         partly_read=ledger.partly_read,
-        methods=methods_paragraph(manifest, ledger, findings, len(run.trained_on()), fits),
+        methods=methods_paragraph(run, manifest, ledger, findings, counted),
     )
     run.save_report(page, {target: own.as_plain_data() for target, own in shares.items()})
+
+
+def title_of(manifest: Manifest) -> str:
+    """The user's title, or else one made of what the comments are about."""
+    proposal, targets = manifest["settings"]["proposal"], manifest["settings"]["targets"]
+    if manifest["title"]:
+        return manifest["title"]
+    if proposal:
+        is_short = len(proposal) <= _PROPOSAL_IN_TITLE
+        return f"Comments on “{proposal}”" if is_short else "Comments on the proposal"
+    return f"Comments on “{targets[0]}”" if len(targets) == 1 else "Where the comments stand"
 
 
 def summary_html(manifest: Manifest, shares: dict[str, Any]) -> str:
@@ -71,7 +102,9 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(percent=percent, number="{:,}".format, shorten=shorten)
+    environment.filters.update(
+        percent=percent, number="{:,}".format, shorten=shorten, masked=masked
+    )
     environment.globals.update(
         BASES=BASES,
         MEANINGS=MEANINGS,
@@ -80,6 +113,15 @@ def _environment() -> jinja2.Environment:
         SHARED_GAP=values.SHARED_GAP,
         describe_check=describe_check,
         is_unsteady=is_unsteady,
-        shown_values=shown_values,
+        ORDER=("favor", "neutral", "against"),
+        SIDES=SIDES,
+        SIDE_WORDS=_SIDE_WORDS,
+        REPLY_WORDS=_REPLY_WORDS,
+        WRITERS=WRITERS,
+        SMALL_GROUP=SMALL_GROUP,
+        FEW_LABELS=FEW_LABELS,
+        heading=heading,
+        sentence=sentence,
+        estimates=lambda intervals: {label: own.estimate for label, own in intervals.items()},
     )
     return environment

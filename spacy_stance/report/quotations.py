@@ -1,11 +1,14 @@
 """Choose comments to quote, and cut them around their evidence."""
 
 import heapq
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from spacy_stance.run.ledger import Wording
+from spacy_stance.run.quotes_held import EXCLUDED, PICKED
 from spacy_stance.run.shown_values import shown_values
+from spacy_stance.tables.cleaning import text_id
+from spacy_stance.tables.contacts import blanked, worded
 from spacy_stance.tables.table import shorten
 
 QUOTATIONS_PER_SIDE = 4
@@ -15,7 +18,7 @@ _WORDS_TO_GIVE_A_REASON = 12
 
 
 class Quotation(NamedTuple):
-    """A comment, cut to the part that a reader needs."""
+    """A comment without its contact details, cut to the part that a reader needs."""
 
     before: str
     evidence: str
@@ -23,26 +26,40 @@ class Quotation(NamedTuple):
     wording: Wording
 
 
-def quote(wording: Wording) -> Quotation:
-    """The evidence with some words on either side, or else the opening."""
-    text = wording.text
-    if not wording.answer.evidence:
-        return Quotation(shorten(text, 2 * _CONTEXT), "", "", wording)
-    start, end = wording.answer.evidence
-    before = text[:start]
-    if start > _CONTEXT:
-        before = "…" + before[-_CONTEXT:].split(" ", 1)[-1]
-    evidence = shorten(text[start:end], _LONGEST_EVIDENCE)
-    return Quotation(before, evidence, shorten(text[end:], _CONTEXT), wording)
+def quote(
+    wording: Wording, span: Sequence[int] | None = None, context: int = _CONTEXT
+) -> Quotation:
+    """The span, or the evidence, with some words on either side; or else the opening."""
+    text, span = blanked(wording.text), span or wording.answer.evidence
+    if not span:
+        return Quotation(worded(shorten(text, 2 * _CONTEXT)), "", "", wording)
+    start, end = span
+    before, after = text[:start], shorten(text[end:], context)
+    if start > context:
+        before = "…" + before[-context:].split(" ", 1)[-1]
+    middle = shorten(text[start:end], _LONGEST_EVIDENCE)
+    return Quotation(
+        *map(worded, (before, middle, after) if context else ("", middle, "")), wording
+    )
 
 
-def telling_quotations(wordings: Iterable[Wording], side: str) -> list[Quotation]:
-    """A side's clearest comments that give a reason, each from another letter and value."""
+def quotable(wordings: Iterable[Wording], choices: Mapping[str, str]) -> Iterable[Wording]:
+    """All but the texts that the analyst has excluded."""
+    return (w for w in wordings if not choices or choices.get(text_id(w.text)) != EXCLUDED)
+
+
+def telling_quotations(
+    wordings: Iterable[Wording], side: str, choices: Mapping[str, str]
+) -> list[Quotation]:
+    """All that the analyst picked, then the clearest, each from another letter and value."""
     of_campaign: dict[int, Wording] = {}
+    picked: list[Wording] = []
 
     def own_letters() -> Iterable[Wording]:
-        for wording in (wording for wording in wordings if wording.answer.label == side):
-            if wording.campaign is None:
+        for wording in (w for w in quotable(wordings, choices) if w.answer.label == side):
+            if choices and choices.get(text_id(wording.text)) == PICKED:
+                picked.append(wording)
+            elif wording.campaign is None:
                 yield wording
             else:
                 best = of_campaign.get(wording.campaign, wording)
@@ -53,8 +70,9 @@ def telling_quotations(wordings: Iterable[Wording], side: str) -> list[Quotation
     by_value: dict[tuple[str, ...], Wording] = {}
     for wording in clearest:
         by_value.setdefault(tuple(shown_values(wording.answer)[:1]), wording)
-    chosen = {wording.id: wording for wording in (*by_value.values(), *clearest)}
-    return [quote(wording) for wording in list(chosen.values())[:QUOTATIONS_PER_SIDE]]
+    chosen = {wording.id: wording for wording in (*picked, *by_value.values(), *clearest)}
+    most = 0 if side == "neutral" else QUOTATIONS_PER_SIDE
+    return [quote(wording) for wording in list(chosen.values())[: max(most, len(picked))]]
 
 
 def _rank(wording: Wording) -> tuple[bool, float, int]:

@@ -7,15 +7,19 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
-from spacy_stance.errors import InputError
+from spacy_stance.errors import ConflictError, InputError
 from spacy_stance.run import labels_held, parts, results, saved_comments
 from spacy_stance.run.damage import REBUILD, reading
-from spacy_stance.run.labels_held import ADAPTATION_FILE, Learned
+from spacy_stance.run.editable import EditableTable
+from spacy_stance.run.labels_held import ADAPTATION_FILE, HeldLabels, Learned
 from spacy_stance.run.ledger import Ledger, open_ledger
 from spacy_stance.run.manifest import Manifest, is_sharded, read_manifest, scores_key
+from spacy_stance.run.quotes_held import read_quote_choices
+from spacy_stance.run.reasons_held import CountedReasons, Reason, Said, read_codebook, read_counted
 from spacy_stance.run.rows import Answer, Row, Score
+from spacy_stance.run.sentences import SentenceStore, open_sentences
 from spacy_stance.run.store import ScoreStore, open_store
 from spacy_stance.tables.cleaning import text_id
 from spacy_stance.tables.comments import Comment
@@ -24,6 +28,9 @@ from spacy_stance.tables.writing import PARTIAL_SUFFIX, replacing, write_json
 
 _MANIFEST, _COMMENTS, _STORE, _LOCK = "run.json", "comments.jsonl", "scores.sqlite", ".lock"
 _LABELS, _LEARNED, _SHARES = "labels.json", "learned.json", "shares.json"
+_CODEBOOK, _MATCHES, _SENTENCES = "codebook.json", "matches.json", "sentences.sqlite"
+_QUOTES, _CHOICES_LOCK = "quotes.json", ".choices.lock"
+_CHOICES_WAIT_SECONDS = 5
 _RESULT_FORMATS = ("csv", "xlsx", "parquet")
 
 
@@ -34,6 +41,8 @@ class RunFolder:
         self.path = path
         self.report_path, self.sheet_path = path / "report.html", path / "sample.csv"
         self.parts_path = path / "results"
+        self.reasons_table = EditableTable(path / "reasons.csv")
+        self.replies_table = EditableTable(path / "replies.csv")
 
     def claim(self, source: Path | None) -> None:
         """Make the folder, unless a run there would harm its input or someone's other files."""
@@ -56,14 +65,23 @@ class RunFolder:
     def _has_parts(self) -> bool:
         return parts.part_file(self.parts_path, 1).exists()
 
+    def locked(self) -> AbstractContextManager[None]:
+        """For work on the scores and the outputs, which may take hours."""
+        return self._holding(FileLock(self.path / _LOCK, timeout=0))
+
+    def _choosing(self) -> AbstractContextManager[None]:
+        """People's choices have a lock of their own, so that they can go on meanwhile."""
+        return self._holding(FileLock(self.path / _CHOICES_LOCK, timeout=_CHOICES_WAIT_SECONDS))
+
     @contextmanager
-    def locked(self) -> Iterator[None]:
-        """The system frees the lock when its process dies, so a kill leaves none behind."""
-        lock = FileLock(self.path / _LOCK, timeout=0)
+    def _holding(self, lock: BaseFileLock) -> Iterator[None]:
+        """The system frees a lock when its process dies, so a kill leaves none behind."""
         try:
             lock.acquire()
         except Timeout as error:
-            raise InputError(f"Another spacy-stance command is working in {self.path}.") from error
+            raise ConflictError(
+                f"Another spacy-stance command is working in {self.path}."
+            ) from error
         try:
             yield
         finally:
@@ -112,7 +130,9 @@ class RunFolder:
             return next(saved_comments.cells_of_results(self.results_path(), manifest))
         return manifest["input"]["columns"]
 
-    def rows(self, manifest: Manifest, *, with_cells: bool = True) -> Iterator[Row]:
+    def rows(
+        self, manifest: Manifest, *, with_cells: bool = True, with_reasons: bool = True
+    ) -> Iterator[Row]:
         """Every row in order, with the answers that stand today."""
         if is_sharded(manifest):
             yield from parts.read_parts(self.parts_path, manifest)
@@ -120,7 +140,7 @@ class RunFolder:
         with self.store(manifest) as store:
             scores = store.read()
         learned = self.learned(manifest)
-        given = self.sample_labels() | learned.picked if learned else {}
+        given, counted = self.labels().given(), self.counted() if with_reasons else None
         probabilities = learned.probabilities if learned else {}
         former_cells = None
         if with_cells and manifest["format"] == 1:
@@ -128,27 +148,90 @@ class RunFolder:
             next(former_cells)
         for comment, cells in saved_comments.read_comments(self.path / _COMMENTS, manifest):
             try:
-                answers = answers_for(comment, scores, probabilities, given)
+                answers = answers_for(
+                    comment, scores, probabilities, given, counted and counted.said
+                )
             except KeyError:
                 raise self._unfinished() from None
             yield Row(comment, next(former_cells) if former_cells else cells, answers)
 
-    def ledger(self, manifest: Manifest) -> AbstractContextManager[Ledger]:
+    def ledger(
+        self, manifest: Manifest, *, with_reasons: bool = True
+    ) -> AbstractContextManager[Ledger]:
         """The rows, ready to be counted."""
-        return open_ledger(self.rows(manifest, with_cells=False))
+        return open_ledger(self.rows(manifest, with_cells=False, with_reasons=with_reasons))
+
+    def labels(self) -> HeldLabels:
+        """People's labels."""
+        return labels_held.read_labels(self.path / _LABELS)
 
     def sample_labels(self) -> dict[str, str]:
-        """People's labels on the random sample, by the ID of text and target."""
-        return labels_held.read_sample_labels(self.path / _LABELS)
+        """One label for each labelled text of the random sample, by the ID of text and target."""
+        return self.labels().sample()
 
-    def save_sample_labels(self, labels: dict[str, str]) -> None:
-        """Write labels.json."""
-        write_json(self.path / _LABELS, labels)
+    @contextmanager
+    def changing_labels(self) -> Iterator[HeldLabels]:
+        """The labels as they are now. They are on disk when the block ends without an error."""
+        with self._choosing():
+            held = self.labels()
+            yield held
+            write_json(self.path / _LABELS, vars(held))
+
+    def quote_choices(self) -> dict[str, str]:
+        """The texts that are picked for quoting, or excluded from it."""
+        return read_quote_choices(self.path / _QUOTES)
+
+    def choose_quotes(self, changes: Mapping[str, str | None]) -> None:
+        """None leaves a text to the report again."""
+        with self._choosing():
+            choices = {**self.quote_choices(), **changes}
+            write_json(self.path / _QUOTES, {key: how for key, how in choices.items() if how})
+
+    def stamps(self) -> dict[str, int]:
+        """When the answers, people's choices and the report last changed; 0 for never."""
+        files = {
+            "answers": (_MANIFEST, _LEARNED, _MATCHES),
+            "choices": (_LABELS, _QUOTES),
+            "report": (self.report_path.name,),
+        }
+        paths = {part: [self.path / name for name in names] for part, names in files.items()}
+        return {
+            part: max(path.stat().st_mtime_ns if path.exists() else 0 for path in own)
+            for part, own in paths.items()
+        }
+
+    def sentences(self, model: str) -> AbstractContextManager[SentenceStore]:
+        """The texts' sentences, as one reasons model read them."""
+        return open_sentences(self.path / _SENTENCES, model)
+
+    def codebook(self) -> list[Reason] | None:
+        """The analyst's own reasons, if the run was given any."""
+        return read_codebook(self.path / _CODEBOOK)
+
+    def save_codebook(self, codebook: list[Reason], source: Path | None) -> None:
+        """`source` is the file that it came from. Any other edits of reasons.csv are set aside."""
+        write_json(self.path / _CODEBOOK, list(map(asdict, codebook)))
+        table = self.reasons_table
+        if source and table.path.exists() and source.samefile(table.path):
+            table.take_in()
+        table.set_aside()
+
+    def counted(self) -> CountedReasons | None:
+        """The reasons that the outputs show, and what each text says of them."""
+        return read_counted(self.path / _MATCHES)
+
+    def save_counted(self, counted: CountedReasons | None) -> None:
+        """Write matches.json or, for a run without reasons, remove it."""
+        if counted is None:
+            (self.path / _MATCHES).unlink(missing_ok=True)
+            return
+        with replacing(self.path / _MATCHES) as partial:
+            partial.write_text(counted.as_json(), encoding="utf-8")
 
     def learned(self, manifest: Manifest) -> Learned | None:
-        """What `learn` left. After a change of model or proposal, only its labels still hold."""
-        learned, key = labels_held.read_learned(self.path / _LEARNED), scores_key(manifest)
-        return Learned(key, learned.picked) if learned and learned.scores_key != key else learned
+        """What `learn` fitted, unless the model or the proposal has changed since."""
+        learned = labels_held.read_learned(self.path / _LEARNED)
+        return learned if learned and learned.scores_key == scores_key(manifest) else None
 
     def save_learned(self, learned: Learned) -> None:
         """Write learned.json."""
@@ -198,10 +281,13 @@ def answers_for(
     scores: Mapping[str, Score],
     learned: Mapping[str, Sequence[float]] | None = None,
     given: Mapping[str, str] | None = None,
+    said: Mapping[str, Said] | None = None,
 ) -> dict[str, Answer]:
     """The answer toward each of a comment's targets; none if it was not scored."""
     keys = {t: text_id(comment.text, t) for t in comment.targets if comment.status == SCORED}
     return {
-        target: Answer.of(scores[key], (learned or {}).get(key), (given or {}).get(key))
+        target: Answer.of(scores[key], (learned or {}).get(key), (given or {}).get(key))._replace(
+            said=said.get(key) if said else None
+        )
         for target, key in keys.items()
     }

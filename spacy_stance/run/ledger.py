@@ -9,14 +9,19 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from spacy_stance.labels import STANCES
+from spacy_stance.run.reasons_held import Said
 from spacy_stance.run.rows import Answer, Row, Score
 from spacy_stance.tables.cleaning import text_id
+from spacy_stance.tables.comments import Comment
 from spacy_stance.tables.status import MEANINGS, SCORED
 
 BASES = {"submissions": "By submission", "letters": "By distinct letter"}
+# Groups that a run makes itself. No column's name starts with a space.
+WRITERS, _ORGANISATION, _DAY = " writers", " organisation", " day"
 _ROWS_NAMED = 8
 _TABLES = """
 CREATE TABLE wordings (target, id UNIQUE, row, campaign, label, submissions, answer, text);
@@ -90,6 +95,11 @@ class Ledger:
         if count.rows <= _ROWS_NAMED:
             count.first_rows.append(comment.row)
         self.partly_read += bool(row.answers and comment.detail)
+        groups = groups_of(comment)
+        if comment.organisation:
+            groups[_ORGANISATION] = comment.organisation
+        if comment.date:
+            groups[_DAY] = comment.date[:10]
         for target, answer in row.answers.items():
             self.targets[target] = self.targets.get(target, 0) + comment.weight
             key = text_id(comment.text, target)
@@ -100,7 +110,7 @@ class Ledger:
             )
             self._database.executemany(
                 f"INSERT INTO members VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) {_ADD_UP}",
-                [(target, kind, n.casefold(), n, *counted) for kind, n in comment.groups.items()],
+                [(target, kind, n.casefold(), n, *counted) for kind, n in groups.items()],
             )
 
     def wordings(self, target: str) -> Iterator[Wording]:
@@ -112,9 +122,30 @@ class Ledger:
             "WHERE target = ? ORDER BY rowid"
         )
         for key, row, text, campaign, stored, copies in self._database.execute(query, [target]):
-            score, *rest = json.loads(stored)
-            answer = Answer(Score(*score), *rest)
-            yield Wording(key, row, text, campaign, answer, copies, 1 / variants[campaign])
+            yield Wording(key, row, text, campaign, _answer(stored), copies, 1 / variants[campaign])
+
+    def wording_count(self) -> int:
+        """Over all targets."""
+        return self._database.execute("SELECT COUNT(*) FROM wordings").fetchone()[0]
+
+    def organisations(self, target: str) -> dict[str, list[str]]:
+        """The organisations that sent each wording, by its ID."""
+        found: dict[str, list[str]] = {}
+        query = "SELECT id, name FROM members WHERE target = ? AND kind = ? ORDER BY row"
+        for key, name in self._database.execute(query, [target, _ORGANISATION]):
+            found.setdefault(key, []).append(name)
+        return found
+
+    def days(self, target: str) -> dict[str, Tally]:
+        """The submissions of each date, earliest first."""
+        found: dict[str, Tally] = {}
+        query = (
+            "SELECT key, label, SUM(submissions) FROM members WHERE target = ? AND kind = ? "
+            "GROUP BY key, label ORDER BY key"
+        )
+        for day, label, submissions in self._database.execute(query, [target, _DAY]):
+            found.setdefault(day, Tally()).counts[label] = submissions
+        return found
 
     def find(self, key: str) -> tuple[str, str] | None:
         """The target and the text that an ID stands for."""
@@ -126,28 +157,49 @@ class Ledger:
         source = "SELECT 0 AS place, campaign, label, submissions FROM wordings WHERE target = ?"
         return self._tallies(source, [target])[0]
 
+    def group_names(self, target: str, column: str, most: int) -> list[str]:
+        """The values of a column that have the most submissions."""
+        # Beside MIN, SQLite gives the name of that very row: the spelling that came first.
+        query = (
+            "SELECT name, MIN(row) FROM members WHERE target = ? AND kind = ? "
+            "GROUP BY key ORDER BY SUM(submissions) DESC, 2 LIMIT ?"
+        )
+        return [name for name, _ in self._database.execute(query, [target, column, most])]
+
     def group_tallies(
         self, target: str, column: str, most: int
     ) -> list[tuple[str, dict[str, Tally]]]:
         """Per value of a column, largest first. Beyond `most`, the smallest are joined in one."""
+        names, source, arguments = self._groups(target, column, most)
+        return [(names[place], own) for place, own in self._tallies(source, arguments).items()]
+
+    def group_wordings(self, target: str, column: str, most: int) -> Iterator[Iterator[Wording]]:
+        """The wordings of the same groups, without their texts, weighted as they are there."""
+        _, source, arguments = self._groups(target, column, most)
+        query = f"""
+            SELECT place, id, row, campaign, answer, own.submissions, letters FROM (
+                SELECT place, id, submissions, {_LETTERS} AS letters FROM ({source})
+            ) AS own JOIN wordings USING (id) ORDER BY place"""
+        for _, lines in groupby(self._database.execute(query, arguments), key=lambda line: line[0]):
+            yield (
+                Wording(key, row, "", campaign, _answer(stored), *weights)
+                for _, key, row, campaign, stored, *weights in lines
+            )
+
+    def _groups(self, target: str, column: str, most: int) -> tuple[list[str], str, list[Any]]:
+        """The groups' names, and a query with a line for each wording in each of them."""
         chosen = "FROM members WHERE target = ? AND kind = ?"
         query = f"SELECT COUNT(DISTINCT key) {chosen}"
         (count,) = self._database.execute(query, [target, column]).fetchone()
-        # Beside MIN, SQLite gives the name of that very row: the spelling that came first.
-        query = (
-            f"SELECT key, name, MIN(row) {chosen} GROUP BY key ORDER BY SUM(submissions) DESC, 3"
-        )
-        named = self._database.execute(
-            f"{query} LIMIT ?", [target, column, most if count <= most else most - 1]
-        ).fetchall()
+        named = self.group_names(target, column, most if count <= most else most - 1)
         places = "".join(f" WHEN ? THEN {place}" for place in range(len(named)))
+        place = f"CASE key{places} ELSE {len(named)} END" if named else "0 + 0"
         source = (
-            f"SELECT CASE key{places} ELSE {len(named)} END AS place, campaign, label, "
+            f"SELECT {place} AS place, id, campaign, label, "
             f"SUM(submissions) AS submissions {chosen} GROUP BY place, id"
         )
-        tallies = self._tallies(source, [*(key for key, _, _ in named), target, column])
-        names = [name or "(blank)" for _, name, _ in named] + [f"({count - len(named):,} others)"]
-        return [(names[place], own) for place, own in tallies.items()]
+        names = [name or "(blank)" for name in named] + [f"({count - len(named):,} others)"]
+        return names, source, [*map(str.casefold, named), target, column]
 
     def _tallies(self, source: str, arguments: list[Any]) -> dict[int, dict[str, Tally]]:
         """`source` selects one line for each wording in each place."""
@@ -162,6 +214,18 @@ class Ledger:
             for basis, count in zip(BASES, counts, strict=True):
                 own[basis].counts[label] = float(count)
         return found
+
+
+def groups_of(comment: Comment) -> dict[str, str]:
+    """Its group in each `--by` column and, where the file says so, the kind of its writer."""
+    if comment.organisation is None:
+        return dict(comment.groups)
+    return {**comment.groups, WRITERS: "Organisations" if comment.organisation else "Individuals"}
+
+
+def _answer(stored: str) -> Answer:
+    score, label, source, probabilities, said = json.loads(stored)
+    return Answer(Score(*score), label, source, probabilities, said and Said.from_json(said))
 
 
 @contextmanager

@@ -26,7 +26,7 @@ def read_manifest(path: Path) -> Manifest | None:
                 f"{path.parent} is in run format {manifest['format']}, and this version reads up "
                 f"to {FORMAT_VERSION}. Upgrade spacy-stance."
             )
-        manifest = {"by": [], "wording_checks": {}, **manifest}
+        manifest = {"by": [], "wording_checks": {}, "title": None, "date_column": None, **manifest}
         manifest["settings"] = {"proposal": None, "precision": None, **manifest["settings"]}
         manifest["input"] = {"name": "a folder of shards", "notes": [], **manifest["input"]}
         _require(manifest, "version", "complete")

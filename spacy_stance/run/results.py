@@ -11,7 +11,7 @@ from spacy_stance.tables.table import unused_name
 INPUT_SUFFIX = "_input"
 _ADDED_COLUMNS = (
     *("target", "status", "stance", "p_favor", "p_against", "p_neutral", "evidence", "values"),
-    *("campaign", "status_detail", "model_stance", "stance_source", "evidence_file"),
+    *("campaign", "status_detail", "model_stance", "stance_source", "reasons", "evidence_file"),
 )
 # The columns that don't hold text.
 NUMBER_TYPES = {"row": "int64", "campaign": "int64"} | dict.fromkeys(
@@ -68,5 +68,6 @@ def _added_cells(row: Row, target: str) -> dict[str, writing.Cell]:
         "campaign": comment.campaign,
         "model_stance": answer.score.label,
         "stance_source": answer.source,
+        "reasons": " | ".join(match.reason for match in answer.reasons),
         "evidence_file": comment.file_at(span[0]) if span else "",
     }

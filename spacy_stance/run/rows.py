@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from spacy_stance.labels import STANCES
+from spacy_stance.run.reasons_held import ANY_SIDE, Match, Said
 from spacy_stance.tables.comments import Comment
 
 MODEL, LEARNED, PERSON = "model", "learned", "person"
@@ -26,6 +27,8 @@ class Answer(NamedTuple):
     source: str
     # Never fitted to this text's own label, so that a labelled sample can measure their error.
     probabilities: Sequence[float]
+    # None in a run without reasons.
+    said: Said | None = None
 
     @classmethod
     def of(
@@ -47,6 +50,12 @@ class Answer(NamedTuple):
     def confidence(self) -> float:
         """How likely the label is to be right."""
         return 1.0 if self.source == PERSON else self.probabilities[STANCES.index(self.label)]
+
+    @property
+    def reasons(self) -> list[Match]:
+        """Those of its own side: the model can't tell "it is safer" from "it is no safer"."""
+        matches = self.said.matches if self.said else ()
+        return [match for match in matches if match.side in (self.label, ANY_SIDE)]
 
     @property
     def evidence(self) -> Sequence[int] | None:

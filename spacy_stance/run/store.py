@@ -21,26 +21,40 @@ class ScoreStore:
     def read(self) -> dict[str, Score]:
         """All of them."""
         query = "SELECT id, score FROM scores WHERE model = ?"
-        with reading(self._path, _REMEDY):
+        with reading(self._path, _REMEDY), naming_failures(self._path, _REMEDY):
             rows = self._connection.execute(query, [self._model])
             return {pair_id: Score(*json.loads(score)) for pair_id, score in rows}
 
     def add(self, scores: dict[str, Score]) -> None:
         """Save one step's scores."""
         rows = [(self._model, pair_id, json.dumps(score)) for pair_id, score in scores.items()]
-        with self._connection:
+        with naming_failures(self._path, _REMEDY), self._connection:
             self._connection.executemany("INSERT INTO scores VALUES (?, ?, ?)", rows)
 
 
 @contextmanager
 def open_store(path: Path, model: str) -> Iterator[ScoreStore]:
     """`model` names the weights and settings whose scores are wanted."""
+    # No index: the table is only appended to and read whole.
+    table = "CREATE TABLE IF NOT EXISTS scores (model, id, score)"
+    with open_database(path, table, _REMEDY) as connection:
+        yield ScoreStore(connection, path, model)
+
+
+@contextmanager
+def open_database(path: Path, table: str, remedy: str) -> Iterator[sqlite3.Connection]:
+    """A database of the run, with its `table` made."""
+    with naming_failures(path, remedy), closing(sqlite3.connect(path)) as connection:
+        connection.execute(table)
+        yield connection
+
+
+@contextmanager
+def naming_failures(path: Path, remedy: str) -> Iterator[None]:
+    """SQLite's errors don't say which file they are about."""
     try:
-        with closing(sqlite3.connect(path)) as connection:
-            # No index: the table is only appended to and read whole.
-            connection.execute("CREATE TABLE IF NOT EXISTS scores (model, id, score)")
-            yield ScoreStore(connection, path, model)
+        yield
     except sqlite3.OperationalError as error:
         raise OSError(f"{path}: {error}") from error
     except sqlite3.DatabaseError as error:
-        raise DamagedFileError(f"{path} is damaged. {_REMEDY}") from error
+        raise DamagedFileError(f"{path} is damaged. {remedy}") from error

@@ -75,3 +75,10 @@ def multilabel_scores(gold: ArrayLike, predicted: ArrayLike) -> dict[str, float]
         "precision": float(precision),
         "recall": float(recall),
     }
+
+
+def top_half_precision(scores: ArrayLike, matches: ArrayLike) -> float:
+    """ArgKP's measure: the average precision of the better-scored half, times its share of hits."""
+    order = np.argsort(-np.asarray(scores), kind="stable")
+    hits = np.asarray(matches, dtype=float)[order[: max(len(order) // 2, 1)]]
+    return float(np.mean(hits * hits.cumsum() / np.arange(1, len(hits) + 1)))

@@ -35,6 +35,13 @@ class Unlabelled(NamedTuple):
         expected = self.expected + weight * probabilities
         return Unlabelled(expected, self.squares + weight**2, max(self.heaviest, weight))
 
+    def including_all(self, weights: Floats, probabilities: Floats) -> "Unlabelled":
+        """With a unit for each weight."""
+        expected = self.expected + weights @ probabilities
+        return Unlabelled(
+            expected, self.squares + weights @ weights, weights.max(initial=self.heaviest)
+        )
+
 
 def draw_order(sizes: Floats, uniforms: Floats) -> NDArray[np.intp]:
     """Order units so that the first n, for any n, are a sample that favours large ones."""
@@ -59,7 +66,7 @@ def corrected_shares(
     """
     others = np.array(weights, dtype=float)
     others[sampled] = 0
-    unlabelled = Unlabelled(others @ predicted, others @ others, others.max(initial=0))
+    unlabelled = Unlabelled(np.zeros(predicted.shape[1])).including_all(others, predicted)
     return shares_from_sample(predicted[sampled], weights[sampled], truth, inclusion, unlabelled)
 
 
@@ -88,6 +95,17 @@ def shares_from_sample(
         margin = np.hypot(margin, unlabelled.heaviest / rest)
     bounds = known + rest * np.clip([share, share - margin, share + margin], 0, 1)
     return [Interval(*column) for column in (bounds / (known.sum() + rest)).T.tolist()]
+
+
+def labels_for_margin(wanted: float, units: int, labelled: int, margin: float | None) -> float:
+    """About how many labels in all give the `wanted` margin, from the one that `labelled` gave.
+
+    Without a `margin`, it assumes the worst: even sides, and no help from the model.
+    """
+    if margin is not None and (margin <= wanted or labelled >= units):
+        return labelled
+    spread = _Z**2 / 4 if margin is None else margin**2 * labelled / (1 - labelled / units)
+    return 1 / (wanted**2 / spread + 1 / units)
 
 
 def _rectify(

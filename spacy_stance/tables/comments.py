@@ -1,5 +1,6 @@
 """From a table to comments: each row's text, targets, weight and status."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from spacy_stance.tables.status import SCORED, is_total_row
 from spacy_stance.tables.submissions import read_submissions
 from spacy_stance.tables.table import Table
 from spacy_stance.tables.weights import WEIGHT_NAMES, parse_weight
+from spacy_stance.tables.writers import read_organisations
 
 
 @dataclass(frozen=True)
@@ -35,13 +37,19 @@ class Source:
     date_column: str | None = None
     proposal: str | None = None
 
-    def require_target(self) -> None:
-        """Stop unless the user said what the stance is toward."""
+    @property
+    def has_target(self) -> bool:
+        """Whether the user said what the stance is toward."""
         proposal = checked_proposal(self.proposal, "--proposal")
-        if proposal is None and not self.targets and self.target_column is None:
+        return bool(proposal or self.targets or self.target_column is not None)
+
+    def require_target(self, suggestions: Sequence[str] = ()) -> None:
+        """Stop unless the user did."""
+        if not self.has_target:
+            options = " ".join(f'--target "{phrase}"' for phrase in suggestions)
             raise InputError(
                 'Say what the comments are about: --proposal "…", --target "…" or '
-                "--target-column NAME."
+                "--target-column NAME." + f" They often speak of these: {options}" * bool(options)
             )
 
     def read(self) -> Table:
@@ -73,6 +81,8 @@ class Comment:
     date: str | None = None
     # The offset in `text` at which each attachment starts, and that file's name.
     parts: tuple[tuple[int, str], ...] = ()
+    # "" for an individual, and None where the file doesn't say.
+    organisation: str | None = None
 
     def file_at(self, offset: int) -> str:
         """Name the attachment that holds this offset of `text`; "" is the comment itself."""
@@ -118,7 +128,7 @@ def comments_from_table(source: Source, table: Table, first_row: int = 1) -> Int
     exclude = {i for i in (target, weight, date, *by) if i is not None}
     text = choose_text_column(table, source.text_column, exclude)
 
-    comments = []
+    comments, organisations = [], read_organisations(table)
     spellings = {name.casefold(): name for name in targets}
     submissions = read_submissions(table, text, source.attachments, source.encoding)
     for index, (row, whole) in enumerate(zip(table.rows, submissions, strict=True)):
@@ -128,6 +138,7 @@ def comments_from_table(source: Source, table: Table, first_row: int = 1) -> Int
         groups = {table.columns[i]: row[i].strip() for i in by}
         comment = Comment(number, whole.text, whole.status, whole.detail, targets, count, groups)
         comment.date, comment.parts = dates[index], whole.parts
+        comment.organisation = organisations[index]
         if target is not None:
             _add_target(comment, row[target], spellings)
         comments.append(comment)

@@ -6,7 +6,10 @@ import signal
 import sys
 import zlib
 
+import numpy as np
+
 from spacy_stance.run.rows import Score
+from spacy_stance.run.sentences import Sentences
 
 KEYWORDS = {
     "against": r"against|oppos|reject|scrap|withdraw|unfair|object",
@@ -49,12 +52,48 @@ class FakePredictor:
         return Score("neutral", [0.25, 0.25, 0.5], None, values)
 
 
+class FakeReader:
+    """Matches by keywords. A sentence argues if it has one, and stands alone without "my"."""
+
+    WORDS = ("asthma|air|lungs", "shop|trade", "bus", "afford|tax|cost", "tunnel", "owl")
+    fingerprint = {"sha256": "three"}
+
+    def __init__(self):
+        self.seen = []
+
+    def read(self, texts):
+        self.seen += texts
+        return list(map(self._sentences, texts))
+
+    def _sentences(self, text):
+        found = list(re.finditer(r"\S.*?(?:[.!?](?=\s)|$)", text, re.MULTILINE))
+        words = [match[0].lower() for match in found]
+        vectors = self.embed(words)
+        kinds = [
+            [own.any(), "my " not in s, s.endswith("?"), "hearing" in s, " if " in s]
+            for s, own in zip(words, vectors, strict=True)
+        ]
+        return Sentences(np.array([match.span() for match in found]), vectors, np.array(kinds))
+
+    def embed(self, statements):
+        hits = [[bool(re.search(rf"\b({w})", s.lower())) for w in self.WORDS] for s in statements]
+        return np.array(hits, dtype=np.float32)
+
+    def kind_scores(self, sentences):
+        return 0.1 + 0.8 * sentences.kinds
+
+    def match(self, sentences, reasons, topic):
+        return 0.9 * (sentences.vectors @ reasons.T > 0)
+
+
 if __name__ == "__main__":
     from spacy_stance.analysis import predictor
+    from spacy_stance.analysis.reasons import reader
     from spacy_stance.cli.main import app
 
     last_text = int(sys.argv.pop(1))
     fake = FakePredictor()
     fake.on_text = lambda count: count == last_text and os.kill(os.getpid(), signal.SIGKILL)
     predictor.load_predictor = lambda choice: fake
+    reader.load_reader = lambda *_: FakeReader()
     app()

@@ -40,7 +40,7 @@ def test_estimate_corrects_a_biased_count(sampled, cli, label_sheet):
     assert shares()["raw"]["against"] == 0.25
     assert 0.4 < against["low"] < 0.5 < against["high"] < 0.6
     page = Path("run/report.html").read_text(encoding="utf-8")
-    assert page.index("Corrected shares") < page.index("<h3>Raw model counts")
+    assert page.index("Corrected shares") < page.index("Raw model counts")
 
 
 def test_stopping_early_is_fine_and_skipping_is_not(sampled, cli, label_sheet):

@@ -19,7 +19,7 @@ def released(cli):
 
 
 def figures(folder):
-    """The raw and corrected shares, and every row of the report's tables of shares."""
+    """The raw and corrected shares, and the interval with which the report leads."""
     shares = json.loads((folder / "shares.json").read_text(encoding="utf-8"))["the toll"]
     numbers = [
         (own["total"], round(own["raw"][label], 9), round(own["corrected"][label]["estimate"], 9))
@@ -27,7 +27,7 @@ def figures(folder):
         for label in own["raw"]
     ]
     page = (folder / "report.html").read_text(encoding="utf-8")
-    return numbers, re.findall(r'<table class="shares.*?</table>', page, re.DOTALL)
+    return numbers, re.findall(r"of submissions are in favor</strong>\s*\((.*?)\)", page)
 
 
 def test_it_gives_the_figures_and_the_sample_that_it_gave(cli, read):

@@ -1,23 +1,15 @@
-import os
-import shutil
+import io
+import re
 from pathlib import Path
 
+import pypdf
 import pytest
-from playwright.sync_api import sync_playwright
 
+from spacy_stance import open_run
 from spacy_stance.report.methods import percent
 
 EXAMPLE = Path(__file__).parents[2] / "assets" / "examples" / "comments.csv"
 MARKUP = "<script>document.title='ran'</script><svg onload=\"document.title='ran'\"> {{ 7*7 }}"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    if not (path := next(filter(None, map(shutil.which, names)), None)):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
 
 @pytest.fixture
@@ -44,15 +36,15 @@ def test_the_report_shows_the_run(analyze, read, open_report):
     bar = page.locator(".raw .bar").first
     drawn = bar.locator(".favor").bounding_box()["width"] / bar.bounding_box()["width"]
     assert drawn == pytest.approx(favor, abs=0.01)
-    groups = page.locator(".groups").first.locator("tbody th").all_inner_texts()
+    groups = page.locator(".groups").first.locator("tbody th bdi").all_inner_texts()
     assert sorted(groups) == ["Centre", "Hillside", "Riverside"]
     assert "support" in page.locator(".sides mark").all_inner_texts()
     assert "an edited copy, read as against" in page.inner_text(".campaigns")
-    assert page.locator(".uncertain tbody tr").count() == 10
+    assert page.locator(".uncertain figure").count() == 10
     assert "attachment_only" in page.inner_text("#unscored")
     assert "Of 60 rows in comments.csv, 56 held" in page.inner_text("#methods")
     assert "not a sample of the public" in page.inner_text("header")
-    assert "biased until checked" in page.inner_text("header")
+    assert "biased until checked" in page.inner_text("section.target")
 
     page.set_viewport_size({"width": 380, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
@@ -68,15 +60,16 @@ def test_users_text_stays_text(cli, fake, write, open_report):
     write([["comment", MARKUP], [f"I support it, and that is all I have to say. {MARKUP}", MARKUP]])
     cli("analyze", "in.csv", "--target", MARKUP, "--by", MARKUP, "-o", "run")
     page = open_report()
-    assert page.title() == "Stance in in.csv"
+    assert page.title() == f"Comments on “{MARKUP}”"
     assert page.locator("script, svg").count() == 0
-    assert MARKUP in page.inner_text("blockquote")
-    assert MARKUP in page.inner_text("h2")
+    # Reading a comment drops a whole script element, as it does a style sheet.
+    assert MARKUP.split("</script>")[1] in page.inner_text(".words blockquote")
+    assert MARKUP in page.inner_text("h1")
 
 
 def test_values_are_explained_and_compared_between_the_sides(analyze, write, open_report):
     def letters(verb, reason, count):
-        return [[f"I {verb} it for {reason}, as item {i} shows."] for i in range(count)]
+        return [[f"I {verb} it for {reason}, item {i}."] for i in range(count)]
 
     favor = letters("support", "the air", 20) + letters("support", "jobs", 10)
     against = letters("oppose", "jobs", 9) + letters("oppose", "money", 21)
@@ -98,7 +91,7 @@ def test_a_share_that_moves_with_the_wording_is_not_the_lead(cli, fake, write, s
     first = page.locator("section.target p").first.inner_text()
     assert first.startswith("These shares depend on the wording")
     assert page.inner_text(".lead").startswith("Not checked yet")
-    assert MARKUP in page.inner_text(".proposal")
+    assert MARKUP in page.inner_text("header")
     assert page.locator("script, svg").count() == 0
 
 
@@ -107,8 +100,93 @@ def test_small_groups_are_merged_and_none_is_lost(analyze, write, open_report):
     write([["ward", "comment"], *rows])
     analyze("--by", "ward")
     lines = open_report().locator(".groups").first.locator("tbody tr").all_inner_texts()
-    assert lines[0].split() == ["Ward", "3", "2", "50%", "0%", "50%"]
-    assert lines[-1].split()[:3] == ["(16", "others)", "16"]
+    assert lines[0].split() == ["Ward", "3", "small", "group", "2", "50%", "0%", "50%"]
+    assert lines[-1].split()[:5] == ["(16", "others)", "small", "group", "16"]
+
+
+def test_the_first_screen_is_a_briefing(analyze, write, docket, open_report):
+    write(docket)
+    analyze("--title", "Harbour toll: what people said")
+    page = open_report()
+    page.set_viewport_size({"width": 1280, "height": 720})
+    assert page.title() == page.inner_text("h1") == "Harbour toll: what people said"
+    box = page.locator("section.target").bounding_box()
+    assert box["y"] + box["height"] <= 720
+    first = " ".join(page.inner_text("section.target").split())
+    assert "Not checked yet" in first
+    assert "By submission 540 " in first and "By distinct letter 41 " in first
+    assert "sent 500 times, which is 93% of the submissions, and is read as against" in first
+    assert "Without it, 45% are read as in favor and 50% as against" in first
+    assert "Cleaner air" in first and "12 letters" in first
+    assert page.locator("h2").all_inner_texts() == [
+        "Toward “the toll”",
+        "The reasons given",
+        "Who wrote, and when",
+        "The values that each side argues from",
+        "Method",
+    ]
+    assert "Organisations: Quay Traders" in page.inner_text("main")
+    weeks = [row.split() for row in page.locator(".trend tbody tr").all_inner_texts()]
+    assert [week[2:4] for week in weeks] == [[d, "Mar"] for d in ("4", "11", "18", "25")]
+    assert sum(int(week[5]) for week in weeks) == 540
+
+
+def test_it_fits_a_phone_and_a_sheet_of_a4(analyze, cli, write, docket, label_sheet, open_report):
+    write([*docket, ["D-1", "2024-03-05", "x" * 200, "1", "I oppose " + "w" * 300]])
+    analyze("--by", "Organization Name")
+    cli("sample", "run")
+    label_sheet()
+    cli("estimate", "run")
+    page = open_report()
+    page.set_viewport_size({"width": 390, "height": 800})
+    too_wide = "e => e.filter(x => x.getBoundingClientRect().right > 390).map(x => x.outerHTML)"
+    assert page.locator("body *").evaluate_all(too_wide) == []
+    sheet = pypdf.PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages[0]
+    assert (sheet.mediabox.width, sheet.mediabox.height) == pytest.approx((595, 842), abs=1.5)
+    assert "Top reasons against" in sheet.extract_text()
+
+
+def test_groups_are_corrected_and_small_ones_marked(analyze, cli, write, label_sheet, open_report):
+    # The fake reads "dislike" as neutral, and only the north writes so.
+    north = [
+        ["North", f"I {v} the toll on road {i}."]
+        for i in range(150)
+        for v in ("support", "dislike")
+    ]
+    south = [["South", f"I support the toll in street {i}."] for i in range(200)]
+    write([["ward", "comment"], *north, *south, ["Isle", "I oppose it."]])
+    analyze("--by", "ward")
+    cli("sample", "run", "-n", 120)
+    label_sheet()
+    cli("estimate", "run")
+    rows = open_report().locator(".groups tbody tr").all_inner_texts()
+    north, south, isle = (" ".join(row.split()) for row in rows)
+    share, low, high = map(int, re.findall(r"(\d+)% (\d+)–(\d+)%", north)[-1])
+    assert low < 50 < high and high - low < 25 and abs(share - 50) < 8
+    assert re.fullmatch(r"South 200 (9\d|>99|100)% .*", south)
+    assert "small group" in isle and "small" not in north
+
+
+def test_quotes_hide_contact_details_and_can_be_excluded(analyze, cli, write, docket):
+    private = "I support it for the air, so ring 020 7946 0123 or write to kim@example.org today."
+    write([*docket, ["D-1", "2024-03-05", "", "1", private]])
+    analyze()
+
+    def page(*options, fails=False):
+        cli("report", "run", *options, fails=fails)
+        return Path("run/report.html").read_text(encoding="utf-8")
+
+    shown = page("--pick-quote", 42, "--title", "Kept")
+    assert "ring [phone number] or write to [email address] today" in shown
+    assert "7946" not in shown and "example.org" not in shown
+    heading = next(line for line in open_run("run").reasons() if "air" in line["reason"])["reason"]
+    row = next(number for number, cells in enumerate(docket) if heading in cells[-1])
+    assert heading in shown
+    shown = page("--exclude-quote", 42, "--exclude-quote", row, "--exclude-quote", 41)
+    assert not any(words in shown for words in ("so ring", heading, "my neighbours"))
+    analyze()
+    assert "<h1><bdi>Kept" in page() and "so ring" not in page()
+    assert "no scored row 99" in cli("report", "run", "--exclude-quote", 99, fails=True)
 
 
 def test_a_few_is_never_shown_as_none():

@@ -33,6 +33,7 @@ def analyze_shards(
     address: str = cluster.LOCAL,
     actors: int | None = None,
     overwrite: bool = False,
+    title: str | None = None,
     part_rows: int = PART_ROWS,
     progress: Progress = no_progress,
 ) -> None:
@@ -58,6 +59,7 @@ def analyze_shards(
             described = {"rows": sum(s.rows for s in shards), "sha256": [s.sha256 for s in shards]}
             manifest = new_manifest(intake, choice, described)
             manifest["settings"]["part_rows"] = part_rows
+            manifest["title"] = title
             # Loading once here also downloads the base models before the actors need them.
             manifest["models"] = predictor.load_predictor(choice).fingerprints
             _take_over(run, manifest, overwrite)

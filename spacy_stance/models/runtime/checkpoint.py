@@ -20,7 +20,7 @@ LATER_SETTINGS = {"ignore_case": False}
 class Checkpoint:
     """Only what training changed; the base model is named in `settings`."""
 
-    # The pipe that it serves: "stance" or "values".
+    # The pipe that it serves: "stance", "values" or "reasons".
     kind: str
     # The registered name of the function that builds the network from `settings`.
     architecture: str

@@ -20,6 +20,11 @@ _COARSE_PADDING_STEP = 16
 _RESERVED_POSITIONS = 2
 
 
+def mean_pooled(states: Tensor, mask: Tensor) -> Tensor:
+    """The mean of each text's states, without its padding."""
+    return (states * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
+
+
 class TextEncoder(nn.Module):
     """A Hugging Face encoder with its tokenizer, and adapters if `lora_rank` is above 0."""
 

@@ -4,14 +4,10 @@ import torch
 from torch import Tensor, nn
 
 from spacy_stance.errors import InputError
+from spacy_stance.models.runtime.text_encoder import mean_pooled
 
 POOLINGS = ("mean", "pooled", "attention")
 SAMPLINGS = ("all", "down", "weighted")
-
-
-def mean_pooled(states: Tensor, mask: Tensor) -> Tensor:
-    """The mean of each text's states, without its padding."""
-    return (states * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
 
 
 class Voter(nn.Module):

@@ -8,9 +8,9 @@ from torch import Tensor, nn
 
 from spacy_stance.labels import SIDES
 from spacy_stance.models.runtime.network import PROBE_TEXT, Network
-from spacy_stance.models.runtime.text_encoder import TextEncoder
+from spacy_stance.models.runtime.text_encoder import TextEncoder, mean_pooled
 from spacy_stance.models.runtime.tokens import single_spaced
-from spacy_stance.models.values.heads import Voter, mean_pooled
+from spacy_stance.models.values.heads import Voter
 from spacy_stance.models.values.settings import Argument, ValuesSettings
 from spacy_stance.models.values.voting import vote_margin
 

@@ -1,0 +1,126 @@
+"""Sentences and reasons are embedded apart, so a new list of reasons needs no text read again."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from spacy_stance.labels import ARGUES, SENTENCE_KINDS
+from spacy_stance.models.reasons.settings import Lesson, ReasonsSettings
+from spacy_stance.models.runtime.network import PROBE_TEXT, Network
+from spacy_stance.models.runtime.text_encoder import TextEncoder, mean_pooled
+
+# The logit is slope * (cosine - midpoint). Without a topic to remove, all cosines are higher.
+_SLOPE = 12.0
+_MIDPOINTS = {"with a topic": 0.45, "without": 0.6}
+_KINDS_WEIGHT = 0.5
+
+
+class ReasonsNetwork(Network):
+    """A sentence gives a reason when their vectors agree in more than their common topic."""
+
+    settings: ReasonsSettings
+
+    def __init__(
+        self, settings: ReasonsSettings, fitted: dict[str, Any], model: Any, tokenizer: Any
+    ) -> None:
+        super().__init__()
+        self.settings = settings
+        # The logits that become a score of 0.5: for a match, and for each kind of sentence.
+        self.fitted = {"cuts": dict.fromkeys(("topic", "no_topic", *SENTENCE_KINDS), 0.0), **fitted}
+        self.encoder = TextEncoder(
+            model, tokenizer, settings.lora_rank, settings.first_adapted_layer, ignore_case=False
+        )
+        self.tokenizer, width = self.encoder.tokenizer, self.encoder.width
+        # Each kind looks at the words of its own choice, which leaves the mean to the meaning.
+        self.kind_queries = nn.Linear(width, len(SENTENCE_KINDS), bias=False)
+        self.kind_heads = nn.Linear(width, len(SENTENCE_KINDS))
+
+    def probe(self) -> None:
+        """Run one sentence through every layer."""
+        self.encode([PROBE_TEXT])
+
+    def encode(self, sentences: Sequence[str]) -> tuple[Tensor, Tensor]:
+        """Per sentence: its unit vector, and the logit of each of `SENTENCE_KINDS`."""
+        vectors = torch.empty(len(sentences), self.encoder.width, device=self.device)
+        kinds = torch.empty(len(sentences), len(SENTENCE_KINDS), device=self.device)
+        texts = [(self.tokenizer.as_prose(sentence), None) for sentence in sentences]
+        for rows, states, mask in self.encoder.batches(texts) if texts else ():
+            vectors[rows] = functional.normalize(mean_pooled(states, mask).float(), dim=1)
+            attention = self.kind_queries(states).masked_fill(~mask[..., None], -torch.inf)
+            kinds[rows] = (attention.softmax(dim=1) * self.kind_heads(states)).sum(dim=1).float()
+        return vectors, kinds
+
+    def kind_scores(self, logits: Tensor) -> Tensor:
+        """Scores from 0 to 1. A sentence is of a kind from 0.5 on."""
+        return (logits - torch.tensor([self.fitted["cuts"][k] for k in SENTENCE_KINDS])).sigmoid()
+
+    def match_logits(
+        self, sentences: Tensor, argues: Tensor, reasons: Tensor, topic: Tensor | None
+    ) -> Tensor:
+        """(sentences, reasons). `argues` is each sentence's chance of giving any reason at all."""
+        with torch.autocast(sentences.device.type, enabled=False):
+            cosines = off_topic(sentences, topic) @ off_topic(reasons, topic).t()
+        midpoint = _MIDPOINTS["without" if topic is None else "with a topic"]
+        return _SLOPE * (cosines - midpoint) + argues.clamp_min(1e-4).log()[:, None]
+
+    def match_scores(
+        self, sentences: Tensor, argues: Tensor, reasons: Tensor, topic: Tensor | None
+    ) -> Tensor:
+        """The same from 0 to 1. A sentence gives a reason from 0.5 on."""
+        cut = self.fitted["cuts"]["no_topic" if topic is None else "topic"]
+        return (self.match_logits(sentences, argues, reasons, topic) - cut).sigmoid()
+
+    def loss(self, lessons: Sequence[Lesson]) -> Tensor:
+        """Summed over the passages."""
+        texts = dict.fromkeys(
+            text
+            for lesson in lessons
+            for passage in lesson.passages
+            for text in (*passage.sentences, *passage.reasons, lesson.topic)
+            if text
+        )
+        row_of = {text: row for row, text in enumerate(texts)}
+        vectors, kinds = self.encode(list(texts))
+        argues = kinds[:, ARGUES].detach().sigmoid()
+        loss = torch.zeros((), device=self.device)
+        for topic, passages in lessons:
+            reasons = list(dict.fromkeys(name for one in passages for name in one.reasons))
+            rows = [[row_of[sentence] for sentence in one.sentences] for one in passages]
+            for own, passage in zip(rows, passages, strict=True):
+                if passage.kinds is not None:
+                    gold = kinds.new_tensor([kind in passage.kinds for kind in SENTENCE_KINDS])
+                    loss = loss + _KINDS_WEIGHT * _binary_loss(kinds[own].amax(dim=0), gold)
+            if reasons:
+                direction = vectors[row_of[topic]] if topic else None
+                named = vectors[[row_of[reason] for reason in reasons]]
+                logits = self.match_logits(vectors, argues, named, direction)
+                gold = kinds.new_tensor(
+                    [[one.reasons.get(name, torch.nan) for name in reasons] for one in passages]
+                )
+                loss = loss + _match_loss(torch.stack([logits[r].amax(dim=0) for r in rows]), gold)
+        return loss
+
+
+def off_topic(vectors: Tensor, topic: Tensor | None) -> Tensor:
+    """Unit vectors, less the topic's direction: all comments on one proposal share that."""
+    if topic is not None:
+        vectors = vectors - (vectors @ topic)[:, None] * topic
+    return functional.normalize(vectors, dim=1)
+
+
+def _binary_loss(logits: Tensor, gold: Tensor) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(logits, gold, reduction="sum")
+
+
+def _match_loss(logits: Tensor, gold: Tensor) -> Tensor:
+    """Each given reason must lie above 0 and each other below. NaN in `gold` means unknown.
+
+    Pooling each of the two by log-sum-exp keeps the many negatives from drowning the few positives.
+    """
+    zero = logits.new_zeros(len(logits), 1)
+    others = torch.cat([logits.masked_fill(~(gold < 0.5), -torch.inf), zero], dim=1)
+    given = torch.cat([(-logits).masked_fill(~(gold >= 0.5), -torch.inf), zero], dim=1)
+    return (others.logsumexp(dim=1) + given.logsumexp(dim=1)).sum()

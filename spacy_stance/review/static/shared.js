@@ -1,0 +1,116 @@
+// What every view uses. Text reaches the page only as text nodes, never as markup.
+
+export const STANCES = ["favor", "against", "neutral"];
+export const SIDE_WORDS = { favor: "In favor", against: "Against", neutral: "Neutral", any: "Any side" };
+export const REPLY_WORDS = { question: "Question", more_time: "More time or a hearing", change: "Proposed change" };
+export const run = { target: "", proposal: null, status: null };
+
+export function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name === "style") Object.assign(element.style, value);
+    else if (name === "value") element.value = value;
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, ...children);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === "0"));
+  return element;
+}
+
+export function select(attributes, options, chosen) {
+  const items = options.map(([value, name]) => h("option", { value, selected: value === chosen }, name));
+  return h("select", attributes, items);
+}
+
+export const number = (count) => count.toLocaleString("en");
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const swatch = (side) => h("span", { class: `swatch ${side}`, "aria-hidden": "true" });
+export const query = (values) => new URLSearchParams(Object.entries(values).filter(([, value]) => value)).toString();
+export const link = (filters, ...children) => h("a", { href: `#read?${query(filters)}` }, children);
+
+export function percent(share) {
+  if (share > 1e-9 && share < 0.005) return "<1%";
+  return share >= 0.995 && share < 1 - 1e-9 ? ">99%" : `${Math.round(100 * share)}%`;
+}
+
+export async function ask(path, values = {}, body = undefined) {
+  const options = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  let response;
+  try {
+    response = await fetch(`api/${path}?${query(values)}`, options);
+  } catch {
+    throw new Error("The review server has stopped. Run `spacy-stance review` again, and open the address that it prints. Every earlier label is saved.");
+  }
+  const answer = await response.json();
+  if (!response.ok) throw Object.assign(new Error(answer.error), { isConflict: response.status === 409 });
+  return answer;
+}
+
+export function tell(text, isError = false) {
+  const message = document.getElementById("message");
+  message.hidden = !text;
+  message.className = isError ? "error" : "";
+  fill(message, h("span", {}, text), h("button", { onclick: () => tell("") }, "Close"));
+}
+
+// Runs a change. If it fails, the person is told so, and the result is false.
+export async function saving(change) {
+  try {
+    await change();
+    tell("");
+    return true;
+  } catch (error) {
+    tell(`Not saved. ${error.message}`, true);
+    return false;
+  }
+}
+
+// Starts long work on the server, and waits for its end.
+export async function working(path, body) {
+  if (!(await saving(() => ask(path, {}, body)))) return false;
+  let status;
+  do {
+    await new Promise((resolve) => setTimeout(resolve, 200));
+    status = await run.poll();
+  } while (status?.working);
+  if (status) tell(status.failure || status.outcome, Boolean(status.failure));
+  return Boolean(status && !status.failure);
+}
+
+// A tab keeps its own coder, so that two people can share a browser.
+export const coder = {
+  get: () => sessionStorage.getItem("coder") ?? "",
+  set: (name) => sessionStorage.setItem("coder", name),
+};
+
+export function coderForm(then) {
+  const name = h("input", { id: "coder", required: true, maxlength: 60, pattern: ".*\\S.*", autocomplete: "name", value: coder.get() });
+  const submit = (event) => {
+    event.preventDefault();
+    coder.set(name.value.trim());
+    then();
+  };
+  queueMicrotask(() => name.focus());
+  return h("form", { class: "card", onsubmit: submit },
+    h("h2", {}, "Who is labelling?"),
+    h("p", {}, "Labels carry your name, so that two people can check each other. Use the same name to carry on later."),
+    h("div", { class: "row" }, h("label", {}, "Your name", name), h("button", { class: "primary" }, "Start")));
+}
+
+export function shareTable(shares) {
+  const bases = { submissions: "By submission", letters: "By distinct letter" };
+  const cell = (label, { estimate, low, high }) => h("td", {},
+    link({ stance: label }, percent(estimate)), " ",
+    h("span", { class: "quiet" }, `${percent(low)} to ${percent(high)}`),
+    h("span", { class: "track", "aria-hidden": "true" },
+      h("span", { class: `range ${label}`, style: { left: `${100 * low}%`, width: `${100 * (high - low)}%` } })));
+  return h("table", { class: "estimate" },
+    h("tr", {}, h("td"), Object.values(bases).map((name) => h("th", { scope: "col" }, name))),
+    STANCES.map((label) => h("tr", {},
+      h("th", { scope: "row" }, SIDE_WORDS[label]),
+      Object.keys(bases).map((basis) => cell(label, shares[basis][label])))));
+}

@@ -1,0 +1,55 @@
+// The run in numbers. Each number is a link to its comments.
+
+import { REPLY_WORDS, SIDE_WORDS, ask, counted, fill, h, link, number, percent, run, shareTable, swatch } from "./shared.js";
+
+const MISSED = { "no reason": "Match no reason", unusual: "Argue much that the list misses" };
+const GROUPS_LISTED = 12;
+
+export const groupTitle = (column) => (column === " writers" ? "Who wrote" : `By ${column}`);
+
+function counts(title, entries, unit, nameOf = (entry) => entry.name) {
+  return entries.length > 0 && h("section", { class: "card" },
+    h("h2", {}, title),
+    h("table", { class: "counts" },
+      h("tr", {}, h("td"), h("th", { scope: "col" }, unit)),
+      entries.map((entry) => h("tr", {},
+        h("th", { scope: "row", dir: "auto" }, nameOf(entry)),
+        h("td", {}, link(entry.filters, number(entry[unit])))))));
+}
+
+function result(summary, estimate) {
+  const total = (unit) => summary.stances.reduce((sum, entry) => sum + entry[unit], 0) || 1;
+  const raw = h("table", { class: "counts stances" },
+    h("tr", {}, h("td"), h("th", { scope: "col" }, "submissions"), h("th", { scope: "col" }, "letters")),
+    summary.stances.map((entry) => h("tr", {},
+      h("th", { scope: "row" }, swatch(entry.name), SIDE_WORDS[entry.name]),
+      ["submissions", "letters"].map((unit) => h("td", {},
+        link(entry.filters, number(entry[unit])), h("span", { class: "quiet share" }, percent(entry[unit] / total(unit))))))));
+  return [
+    h("section", { class: "card" }, h("h2", {}, "As the run reads them"), raw,
+      h("p", { class: "quiet" }, "The model is in doubt about ", link(summary.doubt.filters, counted(summary.doubt.rows, "row")), ".")),
+    h("section", { class: "card" }, estimate?.shares
+      ? [h("h2", {}, "Checked shares"), shareTable(estimate.shares),
+        h("p", { class: "quiet" }, `With 95% intervals, from ${counted(estimate.sample_size, "labelled text")}.`)]
+      : [h("h2", {}, "Not checked yet"), h("p", {}, "A model's mistakes don't cancel out. A few dozen labels give you shares that you can report."),
+        estimate && h("a", { class: "button primary", href: "#label" }, "Label the sample")]),
+  ];
+}
+
+export async function showSummary(element) {
+  const refresh = async () => {
+    const [summary, estimate] = await Promise.all([ask("summary", { target: run.target }), run.target ? ask("next", { target: run.target }) : null]);
+    const reasons = (summary.reasons || []).toSorted((a, b) => b.letters - a.letters);
+    fill(element, h("div", { class: "cards" },
+      result(summary, estimate),
+      Object.entries(SIDE_WORDS).map(([side, words]) => counts([swatch(side), `Reasons: ${words.toLowerCase()}`], reasons.filter((one) => one.side === side), "letters")),
+      summary.reasons && counts("What the reasons miss", summary.missed, "letters", (entry) => MISSED[entry.name]),
+      counts("Needs a reply", summary.replies, "submissions", (entry) => REPLY_WORDS[entry.name]),
+      Object.entries(summary.groups).map(([column, own]) => counts(groupTitle(column) + (own.length > GROUPS_LISTED ? ", the largest" : ""), own.slice(0, GROUPS_LISTED), "submissions")),
+      counts("When", summary.periods, "submissions"),
+      counts("Form letters", summary.campaigns, "submissions"),
+      counts("Every row", summary.statuses, "rows", (entry) => [entry.name, h("span", { class: "quiet" }, ` ${entry.meaning}`)])));
+  };
+  await refresh();
+  return { refresh };
+}

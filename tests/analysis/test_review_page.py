@@ -1,0 +1,197 @@
+"""A real browser on the real command, which listens on loopback."""
+
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from spacy_stance import open_run
+from spacy_stance.review.server import serving
+
+MARKUP = "<video src=x onerror=\"document.title='ran'\"><svg onload=\"document.title='ran'\">"
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def tab(browser):
+    context, errors = browser.new_context(), []
+    context.on("weberror", lambda error: errors.append(error.error))
+
+    def open_tab(address, view=""):
+        page = context.new_page()
+        page.on("request", lambda sent: sent.url.startswith(address) or errors.append(sent.url))
+        page.goto(address + view)
+        return page
+
+    yield open_tab
+    context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def command(cli):
+    processes = []
+
+    def start():
+        words = [sys.executable, "-m", "spacy_stance.cli", "review", "run", "--no-browser"]
+        processes.append(subprocess.Popen(words, stdout=subprocess.PIPE, text=True))
+        return processes[-1], processes[-1].stdout.readline().split()[-1]
+
+    yield start
+    for process in processes:
+        process.kill()
+        process.communicate()
+
+
+@pytest.fixture
+def served(analyze, write, docket):
+    """In this process, where the fake reasons model stands in."""
+    write(
+        [*docket, ["D-1", "2024-03-05", MARKUP, "1", f"I support it 🙂🙂. {MARKUP} Buses matter."]]
+    )
+    analyze()
+    with serving(open_run("run")) as server:
+        thread = threading.Thread(target=server.http.serve_forever)
+        thread.start()
+        yield server.address
+        server.http.shutdown()
+        thread.join()
+
+
+def start_labelling(page, name):
+    page.get_by_role("link", name="Label", exact=True).click()
+    page.get_by_label("Your name").fill(name)
+    page.keyboard.press("Enter")
+    expect(page.locator("#comment")).to_be_focused()
+
+
+def label(page, first, last, key=None):
+    for done in range(first, last + 1):
+        page.keyboard.press(key or ("f" if "support" in page.inner_text("#comment") else "a"))
+        page.get_by_text(f"{done} text{'s' * (done != 1)} labelled by").wait_for()
+
+
+def test_labelling_by_keyboard_through_a_kill_and_a_restart(
+    analyze, write, read, survey, command, tab
+):
+    write(survey(120))
+    analyze()
+    process, address = command()
+    page = tab(address)
+    start_labelling(page, "A")
+    first = page.inner_text("#comment")
+    if sys.platform == "linux":
+        assert not any("torch" in part.path for part in psutil.Process(process.pid).memory_maps())
+    page.keyboard.press("t")
+    page.keyboard.type("a fun one\n")
+    label(page, 1, 1, "n")
+    page.keyboard.press("u")
+    expect(page.locator("#comment")).to_have_text(first)
+    expect(page.locator("#note")).to_have_value("a fun one")
+    label(page, 1, 12)
+    waiting = page.inner_text("#comment")
+    page.reload()
+    expect(page.locator("#comment")).to_have_text(waiting)
+
+    process.kill()
+    process.wait()
+    page.keyboard.press("f")
+    expect(page.get_by_role("alert")).to_contain_text("Not saved. The review server has stopped")
+    expect(page.locator("#comment")).to_have_text(waiting)
+    assert len(open_run("run").sample_labels()) == 12
+
+    process, address = command()
+    page = tab(address)
+    start_labelling(page, "a")
+    expect(page.locator("#comment")).to_have_text(waiting)
+    label(page, 13, 30)
+    expect(page.locator("aside")).to_contain_text("95% intervals, from 30 labelled texts")
+    page.get_by_role("button", name="Learn from the labels").click()
+    expect(page.get_by_role("alert")).to_contain_text("Learning helped")
+    label(page, 31, 31)
+    process.terminate()
+    assert process.wait() == 0 or sys.platform == "win32"
+    assert {row["stance"] for row in read() if "dislike" in row["comment"]} == {"against"}
+    assert "from 31 labelled texts" in Path("run/report.html").read_text(encoding="utf-8")
+
+
+def test_from_a_number_to_its_comments_and_a_correction(served, tab, read):
+    page = tab(served)
+    page.get_by_role("row", name="Shops would lose").get_by_role("link").click()
+    expect(page.locator("#found")).to_have_text("11 rows: 11 submissions, 11 letters")
+    page.keyboard.press("/")
+    page.keyboard.type("close")
+    expect(page.locator("article")).to_have_count(1)
+    expect(page.locator("article mark.evidence")).to_have_text("oppose")
+    expect(page.locator("article mark.reason")).to_have_text(
+        "My shop would close, and few can afford it."
+    )
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download as CSV").click()
+    assert [row["row"] for row in read(download.value.path())] == ["36"]
+
+    for name in ("In favor", "Quote it"):
+        page.get_by_role("button", name=name).click()
+        expect(page.get_by_role("button", name=name)).to_have_attribute("aria-pressed", "true")
+        expect(page.get_by_role("button", name=name)).to_be_focused()
+    page.get_by_role("searchbox").fill("zeppelin")
+    expect(page.locator("main")).to_contain_text("No comment fits")
+    while not page.request.get(served + "api/status").json()["is_current"]:
+        page.wait_for_timeout(100)
+    assert (read()[35]["stance"], read()[35]["reasons"]) == ("favor", "")
+    assert (
+        "My shop would close"
+        in Path("run/report.html").read_text(encoding="utf-8").split("In their words")[1]
+    )
+
+
+def test_editing_the_codebook(served, tab, read):
+    page = tab(served)
+    page.get_by_role("link", name="Reasons", exact=True).click()
+    page.get_by_label("Reason 1", exact=True).fill(f"Asthma {MARKUP}")
+    for index in (2, 3):
+        page.get_by_label("Merge").nth(index).check()
+    page.get_by_role("button", name="Merge the ticked").click()
+    page.get_by_role("button", name="Delete").nth(1).click()
+    page.get_by_role("button", name="Add a reason").click()
+    page.keyboard.type("Dig a tunnel")
+    page.get_by_role("button", name="Save and count").click()
+    expect(page.locator(".codebook .count")).to_have_text(["12 letters", "18 letters", "1 letter"])
+    assert read()[40]["reasons"] == "Dig a tunnel"
+
+
+def test_two_coders_and_a_settlement(served, tab):
+    first, second, again = tab(served), tab(served), tab(served)
+    for page, name in ((first, "A"), (second, MARKUP[:50]), (again, "A")):
+        start_labelling(page, name)
+    label(first, 1, 3, "f")
+    again.keyboard.press("n")
+    expect(again.get_by_role("alert")).to_contain_text("In another tab")
+    expect(again.locator("#comment")).to_have_text(first.inner_text("#comment"))
+    label(second, 1, 2, "f")
+    label(second, 3, 3, "a")
+    first.get_by_role("link", name="Coders").click()
+    expect(first.locator("#agreement")).to_contain_text("agreed on 2 (Cohen's kappa 0.00)")
+    first.get_by_role("button", name="Against").click()
+    expect(first.locator("article")).to_contain_text("Settled as against by A")
+    assert list(open_run("run").sample_labels().values()) == ["favor", "favor", "against"]
+
+
+def test_comments_stay_text_and_every_view_fits_a_phone(served, tab):
+    page = tab(served, "#read?q=onerror")
+    page.set_viewport_size({"width": 390, "height": 800})
+    expect(page.locator("article .comment")).to_contain_text(MARKUP)
+    # Python counts the emoji as one character each, and JavaScript as two.
+    expect(page.locator("article mark.reason")).to_have_text(f"{MARKUP} Buses matter.")
+    start_labelling(page, "A")
+    for view in ("Summary", "Label", "Read", "Reasons", "Coders"):
+        page.get_by_role("link", name=view, exact=True).click()
+        expect(page.locator("[aria-current=page]")).to_have_text(view)
+        page.locator("main .card").first.wait_for()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        assert page.locator("main video, main svg").count() == 0
+    assert page.title() == "Comments on “the toll”"
