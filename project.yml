@@ -57,6 +57,11 @@ workflows:
     - evaluate-reasons
     - package-reasons
     - wheel
+  data:
+    - fetch
+    - convert
+    - mix-accurate
+    - mix-fast
   paper-stance:
     - fetch
     - convert

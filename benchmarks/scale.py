@@ -12,16 +12,21 @@ import resource
 import sys
 import tempfile
 import time
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from unittest.mock import patch
+
+import numpy as np
 
 from spacy_stance.analysis.predictor import Job
 from spacy_stance.api import analyze
 from spacy_stance.labels import STANCES
 from spacy_stance.run.rows import Score
+from spacy_stance.run.sentences import Sentences
 
 EXAMPLES = Path(__file__).parents[1] / "assets" / "examples" / "comments.csv"
+_MEANINGS = np.eye(30, 384, dtype=np.float32)
 
 
 class InstantPredictor:
@@ -35,6 +40,40 @@ class InstantPredictor:
         ]
 
     score_stance = score
+
+
+class InstantReader:
+    """Cuts a text every 100 characters, and gives each piece one of 30 meanings by its letters."""
+
+    fingerprint = {"sha256": "instant"}
+
+    def read(self, texts: Sequence[str]) -> list[Sentences]:
+        read = []
+        for text in texts:
+            spans = [(at, min(at + 100, len(text))) for at in range(0, len(text), 100)]
+            kinds = np.tile([1, 1, 0, 0, 0], (len(spans), 1))
+            kinds[0, 2] = len(text) % 10 == 0
+            vectors = self.embed([text[start:end] for start, end in spans])
+            read.append(Sentences(np.array(spans), vectors, kinds))
+        return read
+
+    def embed(self, statements: Sequence[str]) -> np.ndarray:
+        return _MEANINGS[[zlib.crc32(text.strip().encode()) % 30 for text in statements]]
+
+    def kind_scores(self, sentences: Sentences) -> np.ndarray:
+        return sentences.kinds
+
+    def match(self, sentences: Sentences, reasons: np.ndarray, topic: np.ndarray) -> np.ndarray:
+        return sentences.vectors @ reasons.T
+
+
+def analyze_instantly(path: Path) -> Path:
+    """Everything but the models' own work. Returns the run's folder."""
+    with (
+        patch("spacy_stance.analysis.predictor.load_predictor", return_value=InstantPredictor()),
+        patch("spacy_stance.analysis.reasons.reader.load_reader", return_value=InstantReader()),
+    ):
+        return analyze(path, targets="the charge", by="district", output=path.with_name("run")).path
 
 
 def write_comments(path: Path, rows: int) -> None:
@@ -55,8 +94,7 @@ def write_comments(path: Path, rows: int) -> None:
 
 def measure(path: Path) -> tuple[float, float]:
     start = time.perf_counter()
-    with patch("spacy_stance.analysis.predictor.load_predictor", return_value=InstantPredictor()):
-        analyze(path, targets="the charge", by="district", output=path.with_name("run"))
+    analyze_instantly(path)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return time.perf_counter() - start, peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 

@@ -177,6 +177,7 @@ def analyze(
     reasons: Any = True,
     title: str | None = None,
     precision: str | None = None,
+    device: str = "auto",
     xlsx: bool = False,
     parquet: bool = False,
     overwrite: bool = False,
@@ -196,7 +197,7 @@ def analyze(
     them, False to skip them, or the analyst's own: a path or a list.
     """
     choice = ModelChoice(
-        preset, None if model is None else Path(model), values, evidence, precision
+        preset, None if model is None else Path(model), values, evidence, precision, device
     )
     source, table = source_of(data, {**reading, "targets": targets, "proposal": proposal})
     if not source.has_target and ray is None:

@@ -15,6 +15,7 @@ REASONS_PRESET = "reasons"
 
 Precision = Literal["auto", "float32", "bfloat16", "int8"]
 PRECISIONS: tuple[str, ...] = get_args(Precision)
+DEVICES = ("auto", "cpu", "cuda", "mps")
 
 
 def check_precision(name: str) -> None:

@@ -10,7 +10,7 @@ import pytest
 import spacy
 
 from spacy_stance.models.runtime.checkpoint import Checkpoint
-from spacy_stance.presets import STANCE_PRESETS, TRAINED, VALUES_PRESET
+from spacy_stance.presets import REASONS_PRESET, STANCE_PRESETS, TRAINED, VALUES_PRESET
 
 pytestmark = pytest.mark.shipped
 ROOT = Path(__file__).parents[1]
@@ -43,7 +43,7 @@ def test_the_examples_in_the_docs(page):
     exec("\n".join(blocks), {})
 
 
-@pytest.mark.parametrize("name", [*STANCE_PRESETS, VALUES_PRESET])
+@pytest.mark.parametrize("name", [*STANCE_PRESETS, VALUES_PRESET, REASONS_PRESET])
 def test_each_model_is_pinned_and_has_its_card(name):
     checkpoint = Checkpoint.read(TRAINED / name)
     assert re.fullmatch("[0-9a-f]{40}", checkpoint.settings["revision"])
@@ -128,3 +128,8 @@ def test_analyze_accounts_for_every_example_comment(tmp_path):
     assert [int(row["row"]) for row in rows] == list(range(1, 61))
     assert all(bool(row["stance"]) == (row["status"] == "scored") for row in rows)
     assert [row["stance"] for row in rows[:2]] == ["favor", "against"]
+    with (tmp_path / "run/reasons.csv").open(encoding="utf-8-sig", newline="") as file:
+        reasons = list(csv.DictReader(file))
+    assert {line["side"] for line in reasons} == {"favor", "against"}
+    assert all(any(line["reason"] in row["comment"] for row in rows) for line in reasons)
+    assert "When would the charge start" in (tmp_path / "run/replies.csv").read_text("utf-8")

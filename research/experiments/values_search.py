@@ -3,7 +3,7 @@
 import shutil
 
 import optuna
-from optuna.storages.journal import JournalFileBackend
+from optuna.storages.journal import JournalFileBackend, JournalFileOpenLock
 from optuna.trial import TrialState
 
 from research.experiments.series import Series
@@ -31,7 +31,9 @@ def run_study(series: Series, label: str, sampling: str, trials: int) -> optuna.
     """Runs until `trials` trials are complete. Each stops early by the config's patience."""
     name = f"search-{folder_name(label)}-{sampling}"
     series.output.mkdir(parents=True, exist_ok=True)
-    journal = JournalFileBackend(str(series.output / f"{name}.journal"))
+    path = str(series.output / f"{name}.journal")
+    # The default lock is a symbolic link, which Windows lets few users make.
+    journal = JournalFileBackend(path, JournalFileOpenLock(path))
     study = optuna.create_study(
         study_name=name,
         storage=optuna.storages.JournalStorage(journal),

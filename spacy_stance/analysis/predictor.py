@@ -1,7 +1,7 @@
 """The one door from a run to spaCy, which is imported only when a model is needed."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from spacy_stance.analysis.bare_verdicts import gives_reason
 from spacy_stance.errors import InputError
 from spacy_stance.labels import STANCES
-from spacy_stance.presets import DEFAULT_PRESET, STANCE_PRESETS, check_precision
+from spacy_stance.presets import DEFAULT_PRESET, DEVICES, STANCE_PRESETS, check_precision
 from spacy_stance.run.labels_held import read_trained_on
 from spacy_stance.run.rows import Score
 from spacy_stance.tables.cleaning import model_text, text_id
@@ -40,8 +40,13 @@ class ModelChoice:
     evidence: bool = True
     # None leaves it to the pipeline.
     precision: str | None = None
+    device: str = "auto"
 
     def __post_init__(self) -> None:
+        if self.device not in DEVICES:
+            raise InputError(
+                f"There is no device {self.device!r}. Choose from: {', '.join(DEVICES)}."
+            )
         if self.preset is not None and self.folder is not None:
             raise InputError("Give --preset or --model, not both.")
         if self.preset is not None and self.preset not in STANCE_PRESETS:
@@ -56,6 +61,11 @@ class ModelChoice:
     def name(self) -> str:
         """What the report calls the model."""
         return self.folder.resolve().name if self.folder else self.preset or DEFAULT_PRESET
+
+    @property
+    def device_name(self) -> str:
+        """Only a CPU computes in int8, so asking for that chooses the device too."""
+        return "cpu" if (self.device, self.precision) == ("auto", "int8") else self.device
 
     def trained_on(self) -> dict[str, str]:
         """The labels that `adapt` trained this model on, by the ID of text and target."""
@@ -150,7 +160,7 @@ def load_pipeline(choice: ModelChoice) -> "Language":
     """The chosen pipeline. A run's proposal comes with each job, never from a saved setting."""
     import spacy
 
-    from spacy_stance.pipeline.loading import set_precision
+    from spacy_stance.pipeline.loading import set_device, set_precision
 
     config: dict[str, Any] = {
         "components.stance.evidence": choice.evidence,
@@ -165,6 +175,9 @@ def load_pipeline(choice: ModelChoice) -> "Language":
     nlp = spacy.load(choice.folder or "spacy_stance", config=config, exclude=exclude)
     if choice.precision:
         set_precision(nlp, choice.precision)
+    # A saved pipeline may ask for int8 itself.
+    is_int8 = any(getattr(pipe, "precision", None) == "int8" for _, pipe in nlp.pipeline)
+    set_device(nlp, replace(choice, precision="int8" if is_int8 else None).device_name)
     return nlp
 
 

@@ -70,7 +70,7 @@ def score_into(
             guard.check_same_models(run, before, manifest)
 
         reader = (
-            reason_reader.load_reader(choice.folder, choice.precision)
+            reason_reader.load_reader(choice.folder, choice.precision, choice.device_name)
             if reasons is not False
             else None
         )

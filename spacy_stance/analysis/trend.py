@@ -48,7 +48,8 @@ def trend(days: Mapping[str, Tally]) -> list[Period]:
         if len(tallies) <= _MOST_PERIODS:
             break
     # Quiet periods are shown too, unless a stray date would make them many.
-    quiet, start, end = [], min(tallies)[1], max(tallies)[0]
+    quiet: list[tuple[date, date, str]] = []
+    start, end = min(tallies)[1], max(tallies)[0]
     while start < end and len(quiet) <= _MOST_PERIODS:
         period = period_of(start + timedelta(1))
         quiet += [period] * (period not in tallies)

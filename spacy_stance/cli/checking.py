@@ -49,6 +49,7 @@ def evaluate(
     proposal: options.Proposal = None,
     preset: options.Preset = None,
     model: options.Model = None,
+    device: options.Device = "auto",
     **reading: Any,
 ) -> None:
     """Measure how well the model agrees with people's labels."""
@@ -68,7 +69,7 @@ def evaluate(
         raise InputError(f"--labels goes with a run folder, and {source} is not one.")
     else:
         given = label_source(source, {**reading, "proposal": options.proposal_text(proposal)})
-        choice = ModelChoice(preset, model, values=False, evidence=False)
+        choice = ModelChoice(preset, model, values=False, evidence=False, device=device)
         with progress_bar("Scoring", " texts") as progress:
             evaluation = evaluate_file(given, choice, progress)
     summaries.say_evaluation(evaluation)
@@ -98,6 +99,7 @@ def adapt(
     proposal: options.Proposal = None,
     preset: options.Preset = None,
     model: options.Model = None,
+    device: options.Device = "auto",
     no_values: options.NoValues = False,
     **reading: Any,
 ) -> None:
@@ -108,7 +110,7 @@ def adapt(
     from spacy_stance.cli import summaries
 
     given = label_source(file, {**reading, "proposal": options.proposal_text(proposal)})
-    choice = ModelChoice(preset, model, values=not no_values)
+    choice = ModelChoice(preset, model, values=not no_values, device=device)
     with progress_bar("Training", " steps") as progress:
         adaptation = adapt(given, choice, output, progress=progress)
     summaries.say_adaptation(adaptation)

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from spacy_stance.errors import InputError
 from spacy_stance.limits import MAX_PROPOSAL_CHARACTERS
-from spacy_stance.presets import DEFAULT_PRESET, STANCE_PRESETS
+from spacy_stance.presets import DEFAULT_PRESET, DEVICES, STANCE_PRESETS
 
 Command = Callable[..., None]
 # Room for any proposal under the limit, in any encoding and with much white space.
@@ -32,6 +32,7 @@ Preset = Annotated[
     str | None, Option(help=f"{' or '.join(STANCE_PRESETS)}. [default: {DEFAULT_PRESET}]")
 ]
 Model = Annotated[Path | None, Option(help="A saved pipeline, such as one from `adapt`.")]
+Device = Annotated[str, Option(help=f"{', '.join(DEVICES)}. auto takes a GPU if there is one.")]
 Title = Annotated[str | None, Option(help="The report's title.")]
 NoValues = Annotated[bool, Option("--no-values", help="Leave out the values model.")]
 

@@ -70,6 +70,7 @@ def analyze(
     precision: Annotated[
         str | None, Option(help="float32 is slower, and reproducible on other machines.")
     ] = None,
+    device: options.Device = "auto",
     **reading: Any,
 ) -> None:
     """Score comments, and write results.csv and report.html. --target and --by can repeat."""
@@ -91,6 +92,7 @@ def analyze(
             reasons=reasons or not no_reasons,
             title=title,
             precision=precision,
+            device=device,
             xlsx=xlsx,
             parquet=parquet,
             overwrite=overwrite,

@@ -1,4 +1,4 @@
-"""Loading a saved pipeline, and choosing the arithmetic that its pipes run in."""
+"""Loading a saved pipeline, and choosing the device and the arithmetic that its pipes run in."""
 
 from pathlib import Path
 from typing import cast
@@ -7,6 +7,7 @@ import spacy
 from spacy.language import Language
 
 from spacy_stance.errors import InputError
+from spacy_stance.models.runtime.devices import resolve_device
 from spacy_stance.pipeline.network_pipe import NetworkPipe
 from spacy_stance.presets import Precision, check_precision
 
@@ -17,6 +18,14 @@ def set_precision(nlp: Language, precision: str) -> None:
     for _, pipe in nlp.components:
         if isinstance(pipe, NetworkPipe):
             pipe.precision = cast(Precision, precision)
+
+
+def set_device(nlp: Language, name: str) -> None:
+    """Move all our pipes to "auto", "cpu", "cuda" or "mps"."""
+    device = resolve_device(name)
+    for _, pipe in nlp.components:
+        if isinstance(pipe, NetworkPipe):
+            pipe.shim.move_to(device)
 
 
 def load_in(model: Path, precision: str) -> Language:

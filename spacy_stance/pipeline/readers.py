@@ -16,7 +16,10 @@ from spacy_stance.pipeline import extensions
 def create_reader(path: Path | None, limit: int = 0) -> Callable[[Language], Iterator[Example]]:
     """Like `spacy.Corpus.v1`, but the predicted doc gets the inputs, such as the targets."""
     if path is None or not Path(path).exists():
-        raise InputError(f"No corpus at {path}. Set --paths.train and --paths.dev to .spacy files.")
+        raise InputError(
+            f"No corpus at {path}. Set --paths.train and --paths.dev to your own .spacy files, or "
+            "prepare the project's with `spacy project run data`."
+        )
     corpus = Corpus(path, limit=limit)
     return lambda nlp: map(with_inputs, corpus(nlp))
 

@@ -62,14 +62,15 @@ class ReasonsPipe(NetworkPipe):
             check_text(doc.text)
         with self.shim.running(self.precision) as network:
             split = [self._sentences(doc) for doc in docs]
-            vectors, kinds = network.encode([one.text for own in split for one in own])
+            texts = [one.text for own in split for one in own]
+            vectors, kinds = self.shim.within_memory(lambda: network.encode(texts))
         sizes = [len(own) for own in split]
         return list(map(Reading, split, vectors.cpu().split(sizes), kinds.cpu().split(sizes)))
 
     def embed(self, statements: Sequence[str]) -> Tensor:
         """A vector for each reason or topic."""
         with self.shim.running(self.precision) as network:
-            return network.encode(statements)[0].cpu()
+            return self.shim.within_memory(lambda: network.encode(statements))[0].cpu()
 
     def _sentences(self, doc: Doc) -> list[Passage]:
         network = self.shim.network

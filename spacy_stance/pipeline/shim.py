@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import srsly
 import torch
@@ -14,11 +14,15 @@ from spacy.util import registry
 from thinc.api import Optimizer, Shim, get_torch_default_device
 
 from spacy_stance.errors import ModelError
+from spacy_stance.models.runtime.batching import halve_batches
 from spacy_stance.models.runtime.checkpoint import Checkpoint
+from spacy_stance.models.runtime.devices import is_out_of_memory
 from spacy_stance.models.runtime.hub import base_folder
 
 if TYPE_CHECKING:
     from spacy_stance.models.runtime.network import Network
+
+Result = TypeVar("Result")
 
 
 class NetworkShim(Shim):
@@ -138,8 +142,27 @@ class NetworkShim(Shim):
 
     def to_device(self, device_type: str, device_id: int) -> None:
         """Move the network to the CPU or a GPU."""
-        self.network.to("cpu" if device_type == "cpu" else f"cuda:{device_id}")
-        self.network.reduced_weights.forget()
+        self.move_to(torch.device("cpu" if device_type == "cpu" else f"cuda:{device_id}"))
+
+    def move_to(self, device: torch.device) -> None:
+        """The same for any device of torch's. It needs no CuPy, as thinc's own GPU support does."""
+        if device != self.network.device:
+            self.network.to(device)
+            self.network.reduced_weights.forget()
+
+    def within_memory(self, work: Callable[[], Result]) -> Result:
+        """Do the work, and again with half the batch each time that the GPU runs out of memory."""
+        while True:
+            try:
+                return work()
+            except RuntimeError as error:
+                if not is_out_of_memory(error):
+                    raise
+                if not halve_batches(self.network.device):
+                    raise ModelError(
+                        "The GPU has too little free memory even for the smallest batch. Close "
+                        "other programs that use it, or use --device cpu."
+                    ) from error
 
     def to_bytes(self) -> bytes:
         """The checkpoint's files, as one message."""

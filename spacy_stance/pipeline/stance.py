@@ -100,7 +100,9 @@ class StancePipe(NetworkPipe):
         with self.shim.running(self.precision) as network:
             texts = {row: split(network, docs[row]) for row in rows}
             questions = [(texts[row], one) for (row, _), one in zip(asked, worded, strict=True)]
-            answers = read_stances(network, questions, self.evidence)
+            answers = self.shim.within_memory(
+                lambda: read_stances(network, questions, self.evidence)
+            )
         for (row, target), answer in zip(asked, answers, strict=True):
             results[row][target] = answer
         return results

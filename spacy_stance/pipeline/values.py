@@ -70,7 +70,8 @@ class ValuesPipe(NetworkPipe):
                 for argument, own in zip(map(argument_of, docs), windows, strict=True)
                 for window in own
             ]
-            return network.voter_logits(arguments).split([len(own) for own in windows])
+            logits = self.shim.within_memory(lambda: network.voter_logits(arguments))
+            return logits.split([len(own) for own in windows])
 
     def predict(self, docs: Iterable[Doc]) -> list[ValuesPrediction]:
         """One prediction per doc. A blank doc's is empty."""

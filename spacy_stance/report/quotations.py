@@ -38,9 +38,9 @@ def quote(
     if start > context:
         before = "…" + before[-context:].split(" ", 1)[-1]
     middle = shorten(text[start:end], _LONGEST_EVIDENCE)
-    return Quotation(
-        *map(worded, (before, middle, after) if context else ("", middle, "")), wording
-    )
+    if not context:
+        before = after = ""
+    return Quotation(worded(before), worded(middle), worded(after), wording)
 
 
 def quotable(wordings: Iterable[Wording], choices: Mapping[str, str]) -> Iterable[Wording]:

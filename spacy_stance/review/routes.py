@@ -149,7 +149,7 @@ def _sent(*required: str, optional: tuple[str, ...] = ()) -> dict[str, Any]:
     for name in (*required, *(name for name in optional if sent[name] is not None)):
         if not isinstance(sent.get(name), str):
             raise InputError(f"The request needs a text for `{name}`.")
-        sent[name] = sent[name].encode(errors="replace").decode()
+        sent[name] = str(sent[name]).encode(errors="replace").decode()
     return sent
 
 

@@ -142,14 +142,14 @@ class RunFolder:
         learned = self.learned(manifest)
         given, counted = self.labels().given(), self.counted() if with_reasons else None
         probabilities = learned.probabilities if learned else {}
-        former_cells = None
+        former_cells, said = None, counted.said if counted else None
         if with_cells and manifest["format"] == 1:
             former_cells = saved_comments.cells_of_results(self.results_path(), manifest)
             next(former_cells)
         for comment, cells in saved_comments.read_comments(self.path / _COMMENTS, manifest):
             try:
                 answers = answers_for(
-                    comment, scores, probabilities, given, counted and counted.said
+                    comment, scores, probabilities, given, said
                 )
             except KeyError:
                 raise self._unfinished() from None

@@ -25,7 +25,8 @@ def cover(
     weights = (np.bincount(owners)[owners] ** -0.5).astype(np.float32)
     whole, covered = weights @ matches, np.zeros(len(matches), dtype=np.float32)
     needed = max(_MIN_OWNERS, _MIN_SHARE * len(np.unique(owners)))
-    is_open, chosen = np.ones(len(rows), dtype=bool), []
+    is_open = np.ones(len(rows), dtype=bool)
+    chosen: list[int] = []
     while len(chosen) < most:
         gains = weights @ np.maximum(matches - covered[:, None], 0)
         is_open &= gains >= _MIN_NEW_PART * whole

@@ -39,7 +39,7 @@ class Unlabelled(NamedTuple):
         """With a unit for each weight."""
         expected = self.expected + weights @ probabilities
         return Unlabelled(
-            expected, self.squares + weights @ weights, weights.max(initial=self.heaviest)
+            expected, self.squares + float(weights @ weights), weights.max(initial=self.heaviest)
         )
 
 

@@ -16,7 +16,12 @@ from spacy_stance.pipeline.shim import NetworkShim
 from spacy_stance.presets import TRAINED
 
 CONFIGS = Path(__file__).parents[2] / "configs"
-SHIPPED = {"accurate": "stance-accurate", "fast": "stance", "values": "values"}
+SHIPPED = {
+    "accurate": "stance-accurate",
+    "fast": "stance",
+    "values": "values",
+    "reasons": "reasons",
+}
 # The settings in which a config may be ahead of the shipped weights.
 NOT_COMPARED = {"ignore_case", "passage_tokens"}
 

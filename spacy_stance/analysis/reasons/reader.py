@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 import numpy as np
 
@@ -35,10 +35,10 @@ class ReasonReader(Protocol):
 class PipeReader:
     """The pipe named "reasons" of a saved pipeline, or else the shipped one."""
 
-    def __init__(self, folder: Path | None, precision: str | None = None) -> None:
+    def __init__(self, folder: Path | None, precision: str | None, device: str) -> None:
         import spacy
 
-        from spacy_stance.pipeline.loading import set_precision
+        from spacy_stance.pipeline.loading import set_device, set_precision
 
         names = spacy.util.load_config(folder / "config.cfg")["components"] if folder else ()
         self._folder = folder.resolve() if folder and "reasons" in names else None
@@ -48,12 +48,13 @@ class PipeReader:
             else:
                 self._nlp = spacy.blank("en")
                 self._nlp.add_pipe("reasons")
-            self._pipe: Any = self._nlp.get_pipe("reasons")
+            self._pipe = cast(Any, self._nlp.get_pipe("reasons"))
             self._pipe.load()
         except ModelError as error:
             raise ModelError(f"{error} To go on without reasons, add --no-reasons.") from error
         if precision:
             set_precision(self._nlp, precision)
+        set_device(self._nlp, device)
         self.fingerprint = {
             **self._pipe.fingerprint,
             "folder": self._folder and str(self._folder),
@@ -91,6 +92,8 @@ class PipeReader:
         return self._pipe.shim.network.match_scores(vectors, argues, named, direction).numpy()
 
 
-def load_reader(folder: Path | None = None, precision: str | None = None) -> ReasonReader:
+def load_reader(
+    folder: Path | None = None, precision: str | None = None, device: str = "cpu"
+) -> ReasonReader:
     """Load the model."""
-    return PipeReader(folder, precision)
+    return PipeReader(folder, precision, device)

@@ -61,7 +61,9 @@ def analyze_shards(
             manifest["settings"]["part_rows"] = part_rows
             manifest["title"] = title
             # Loading once here also downloads the base models before the actors need them.
-            manifest["models"] = predictor.load_predictor(choice).fingerprints
+            # This machine need not have the device that the cluster has.
+            here = replace(choice, device="cpu" if choice.device == "cpu" else "auto")
+            manifest["models"] = predictor.load_predictor(here).fingerprints
             _take_over(run, manifest, overwrite)
 
             starts = list(accumulate((shard.rows for shard in shards), initial=1))
@@ -80,7 +82,7 @@ def analyze_shards(
             while cause is not None and not isinstance(cause, InputError | ModelError | OSError):
                 cause = cause.__cause__
             raise (cause or error) from None
-        finish(run, manifest, predictor.load_predictor(choice), report)
+        finish(run, manifest, predictor.load_predictor(here), report)
 
 
 class _Plan:
@@ -116,13 +118,11 @@ class _Plan:
 class _Actor:
     def __init__(self, source: Source, choice: ModelChoice, results: Path, threads: int) -> None:
         """`threads` is 0 on a GPU."""
-        import spacy
         import torch
 
         if threads:
             torch.set_num_threads(threads)
-        else:
-            spacy.require_gpu()
+            choice = replace(choice, device="cpu")
         self.source, self.results = source, results
         self.model = predictor.load_predictor(choice)
 
@@ -148,6 +148,10 @@ def _score(
         return
     resources = ray.cluster_resources()
     cpus, gpus = int(resources.get("CPU", 0)), int(resources.get("GPU", 0))
+    if choice.device_name == "cpu":
+        gpus = 0
+    elif choice.device != "auto" and not gpus:
+        raise InputError(f"Ray has no GPU for --device {choice.device}. Use --device auto.")
     actors = actors or gpus or max(cpus // _CPUS_PER_ACTOR, 1)
     if actors > (gpus or cpus):
         raise InputError(f"{actors} actors don't fit: Ray has {cpus} CPUs and {gpus} GPUs.")

@@ -7,11 +7,23 @@ import torch
 # A CPU is fastest while a batch's activations stay in its cache; a GPU needs many rows.
 CPU_BATCH_TOKENS = 1024
 GPU_BATCH_TOKENS = 16384
+_FEWEST_TOKENS = 64
+# The budgets of the devices that have run out of memory.
+_reduced: dict[str, int] = {}
 
 
 def batch_tokens(device: torch.device) -> int:
     """How many tokens one batch should hold on this device."""
-    return CPU_BATCH_TOKENS if device.type == "cpu" else GPU_BATCH_TOKENS
+    usual = CPU_BATCH_TOKENS if device.type == "cpu" else GPU_BATCH_TOKENS
+    return _reduced.get(device.type, usual)
+
+
+def halve_batches(device: torch.device) -> bool:
+    """For the rest of the process, since all models share the memory. False if that can't help."""
+    if batch_tokens(device) <= _FEWEST_TOKENS:
+        return False
+    _reduced[device.type] = batch_tokens(device) // 2
+    return True
 
 
 def packed_batches(sizes: Sequence[int], budget: int) -> Iterator[range]:

@@ -12,6 +12,7 @@ from torch import nn
 
 from spacy_stance.errors import ModelError
 from spacy_stance.models.runtime.checkpoint import Checkpoint
+from spacy_stance.models.runtime.devices import attention_kernels
 from spacy_stance.models.runtime.lora import frozen_layers
 from spacy_stance.models.runtime.precision import ReducedWeights, resolve
 
@@ -90,7 +91,8 @@ class Network(nn.Module):
         """Calls inside the block run in this precision."""
         precision = self.arithmetic(precision, training)
         self.reduced_weights.use(precision, training, self._quiet_probe)
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=precision == "bfloat16"):
+        halved = torch.autocast(self.device.type, torch.bfloat16, enabled=precision == "bfloat16")
+        with halved, attention_kernels(self.device):
             yield
 
     def _quiet_probe(self) -> None:

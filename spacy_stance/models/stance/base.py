@@ -60,6 +60,7 @@ class StanceModel(Network):
 
     def probabilities(self, pairs: Sequence[Pair]) -> Tensor:
         """Per pair, the calibrated probabilities of favor, against and neutral."""
-        logits = self.label_logits(self.label_states(pairs)).double().cpu()
+        # Apple's GPUs have no float64.
+        logits = self.label_logits(self.label_states(pairs)).cpu().double()
         calibration = self.fitted["calibration"]
         return (logits / calibration["temperature"] + torch.tensor(calibration["bias"])).softmax(1)
