@@ -53,13 +53,12 @@ def grouping(reader: ReasonReader, debates: list[sets.Debate]) -> str:
         texts = [text for text in debate.texts if text.side == side]
         read, (topic,) = reader.read([text.text for text in texts]), reader.embed(debate.topics[:1])
         letters = [Letter(text.text, own) for text, own in zip(texts, read, strict=True)]
-        found = reader.embed(find_reasons(reader, letters, debate.topics[0]))
+        found = list(reader.embed(find_reasons(reader, letters, debate.topics[0]))[:, None])
         ours = np.array([reader.match(own, found, topic).max(axis=0).argmax() for own in read])
         given = [[i for i, mark in text.sentences[0].marks.items() if mark] for text in texts]
         rows = [row for row, own in enumerate(given) if len(own) == 1]
         gold, count = [given[row][0] for row in rows], debate.sides.count(side)
         vectors = reader.embed([text.text for text in texts])
-        rest = vectors - np.outer(vectors @ topic, topic)
         rivals = [
             np.mean(
                 [
@@ -69,7 +68,7 @@ def grouping(reader: ReasonReader, debates: list[sets.Debate]) -> str:
                     for s in range(KMEANS_SEEDS)
                 ]
             )
-            for points in (vectors, rest / np.linalg.norm(rest, axis=1, keepdims=True))
+            for points in (vectors, reader.off_topic(vectors, topic))
         ]
         lines.append([len(found), count, adjusted_rand_score(gold, ours[rows]), *rivals])
     header = ["Reasons found", "Key points", "Ours", "k-means", "k-means, topic removed"]

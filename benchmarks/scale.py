@@ -63,8 +63,11 @@ class InstantReader:
     def kind_scores(self, sentences: Sentences) -> np.ndarray:
         return sentences.kinds
 
-    def match(self, sentences: Sentences, reasons: np.ndarray, topic: np.ndarray) -> np.ndarray:
-        return sentences.vectors @ reasons.T
+    def off_topic(self, vectors: np.ndarray, topic: np.ndarray) -> np.ndarray:
+        return vectors
+
+    def match(self, sentences: Sentences, reasons: list[np.ndarray], topic: object) -> np.ndarray:
+        return sentences.vectors @ np.reshape(reasons, (-1, _MEANINGS.shape[1])).T
 
 
 def analyze_instantly(path: Path) -> Path:

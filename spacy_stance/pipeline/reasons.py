@@ -107,12 +107,13 @@ class ReasonsPipe(NetworkPipe):
         vectors = dict(zip(statements, self.embed(statements), strict=True))
         network = self.shim.network
         for row, reading in zip(rows, self.read([docs[row] for row in rows]), strict=True):
-            scores, best = network.match_scores(
+            logits = network.match_logits(
                 reading.vectors,
                 reading.kind_logits[:, ARGUES].sigmoid(),
                 torch.stack([vectors[reason] for reason in lists[row]]),
                 vectors.get(topics[row] or ""),
-            ).max(dim=0)
+            )
+            scores, best = network.match_scores(logits, bool(topics[row])).max(dim=0)
             for reason, score, index in zip(lists[row], scores.tolist(), best, strict=True):
                 _, start, end = reading.sentences[index]
                 results[row][reason] = {"score": score, "start": start, "end": end}

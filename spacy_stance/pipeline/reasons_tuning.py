@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 
 from spacy_stance.errors import InputError
 from spacy_stance.labels import ARGUES, SENTENCE_KINDS
+from spacy_stance.models.reasons.network import contested
 from spacy_stance.pipeline.examples import gold_passages, gold_reasons
 from spacy_stance.pipeline.reasons import ReasonsPipe
 
@@ -38,8 +39,8 @@ def tune_reasons(pipe: ReasonsPipe, references: Sequence[Doc]) -> dict[str, Any]
             "no_topic": None,
             **({"topic": vectors[topic]} if topic else {}),
         }.items():
-            best = network.match_logits(reading.vectors, argues, reasons, direction).amax(dim=0)
-            marked[name] += zip(best.tolist(), map(bool, gold.values()), strict=True)
+            best = contested(network.match_logits(reading.vectors, argues, reasons, direction))
+            marked[name] += zip(best.amax(dim=0).tolist(), map(bool, gold.values()), strict=True)
     cuts = {name: _best_cut(own) for name, own in marked.items() if any(yes for _, yes in own)}
     if not cuts:
         raise InputError(f"The dev data has no gold reasons in doc._.{pipe.scores_extension}.")

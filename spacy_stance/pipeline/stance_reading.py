@@ -14,9 +14,9 @@ from spacy_stance.pipeline.passages import Passage, SplitText
 if TYPE_CHECKING:
     from spacy_stance.models.stance.base import StanceModel
 
-# A window counts by this power of its chance of taking a side. Clear windows then count about
-# alike, and one of them outweighs any amount of background.
-_SIDEDNESS_POWER = 8
+# A window counts by this power of its chance of taking a side. One clear window then outweighs
+# pages of background. With a higher power, a stray one decides a neutral letter too.
+_SIDEDNESS_POWER = 3
 
 
 class Target(NamedTuple):

@@ -148,9 +148,7 @@ class RunFolder:
             next(former_cells)
         for comment, cells in saved_comments.read_comments(self.path / _COMMENTS, manifest):
             try:
-                answers = answers_for(
-                    comment, scores, probabilities, given, said
-                )
+                answers = answers_for(comment, scores, probabilities, given, said)
             except KeyError:
                 raise self._unfinished() from None
             yield Row(comment, next(former_cells) if former_cells else cells, answers)

@@ -82,8 +82,12 @@ class FakeReader:
     def kind_scores(self, sentences):
         return 0.1 + 0.8 * sentences.kinds
 
+    def off_topic(self, vectors, topic):
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
     def match(self, sentences, reasons, topic):
-        return 0.9 * (sentences.vectors @ reasons.T > 0)
+        words = np.reshape([own.max(axis=0) for own in reasons], (-1, len(self.WORDS)))
+        return 0.9 * (sentences.vectors @ words.T > 0)
 
 
 if __name__ == "__main__":

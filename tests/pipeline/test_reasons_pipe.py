@@ -62,7 +62,7 @@ def test_results_have_the_documented_shape_and_survive_saving(trained, tmp_path)
     assert again._.reasons == doc._.reasons
 
 
-def test_a_score_depends_on_the_topic_but_not_on_other_docs_or_reasons(trained):
+def test_a_score_depends_on_the_topic_and_on_rivals_but_not_on_other_docs(trained):
     nlp, _ = trained
     alone, own_list, with_topic = (nlp.make_doc(TEXT) for _ in range(3))
     own_list._.reason_list = REASONS[:1]
@@ -71,7 +71,8 @@ def test_a_score_depends_on_the_topic_but_not_on_other_docs_or_reasons(trained):
     assert (blank._.reasons, blank._.reason_scores) == ({}, {})
     first = nlp(TEXT)._.reason_scores[REASONS[0]]
     scores = [doc._.reason_scores[REASONS[0]] for doc in docs]
-    assert scores[:2] == pytest.approx([first, first], rel=1e-3)
+    assert scores[0] == pytest.approx(first, rel=1e-3)
+    assert scores[1] > first
     assert scores[2] != pytest.approx(first, rel=1e-3)
     assert list(own_list._.reason_scores) == REASONS[:1]
 

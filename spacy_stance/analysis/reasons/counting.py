@@ -125,15 +125,13 @@ class _Matcher:
         self._reader, self._reasons = reader, reasons
         wordings = [[reason.text, *reason.also] for reason in reasons]
         vectors = reader.embed([topic, *(text for own in wordings for text in own)])
-        self._topic, self._vectors = vectors[0], vectors[1:]
-        self._firsts = np.cumsum([0, *map(len, wordings)])[:-1]
+        edges = pairwise(np.cumsum([1, *map(len, wordings)]))
+        self._topic, self._vectors = vectors[0], [vectors[first:last] for first, last in edges]
 
     def said(self, texts: list[str], read: list[Sentences]) -> list[Said]:
         joined = Sentences(*map(np.concatenate, zip(*read, strict=True)))
         kinds = self._reader.kind_scores(joined)
         scores = self._reader.match(joined, self._vectors, self._topic)
-        if self._reasons:
-            scores = np.maximum.reduceat(scores, self._firsts, axis=1)
         edges = pairwise(np.cumsum([0, *(len(own.spans) for own in read)]))
         return [
             self._of_one(text, joined.spans[a:b].tolist(), kinds[a:b], scores[a:b])

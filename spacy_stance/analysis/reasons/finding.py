@@ -11,13 +11,15 @@ from spacy_stance.analysis.reasons.reader import ReasonReader
 from spacy_stance.labels import ARGUES, GIVEN, STANDS_ALONE
 from spacy_stance.limits import MAX_TARGET_CHARACTERS
 from spacy_stance.run.sentences import Sentences
-from spacy_stance.stats.covering import cover
+from spacy_stance.stats.exemplars import exemplars
 from spacy_stance.tables.contacts import blanked
 
 MAX_FOUND = 12
 # These bound the work, whatever the size of the run.
 MAX_LETTERS = 3000
-_MAX_SENTENCES, _MAX_PER_LETTER, _MAX_CANDIDATES = 8000, 20, 1000
+_MAX_SENTENCES, _MAX_PER_LETTER = 6000, 20
+# A heading must clearly give a reason, and make some sense alone.
+_MIN_ARGUES, _MIN_STANDS_ALONE = 0.8, 0.3
 _WORDS = range(4, 36)
 _PLAIN_LENGTH = 18
 # Openings that lean on the sentence before.
@@ -41,7 +43,6 @@ class _Pooled(NamedTuple):
     letter: int
     words: str
     vector: np.ndarray
-    kinds: np.ndarray
     # How well it would head a reason; 0 if it can't.
     fitness: float
 
@@ -51,16 +52,11 @@ def find_reasons(
 ) -> list[str]:
     """Sentences that recur in `letters` and differ from each other, the widest first."""
     pool = _pool(reader, letters, topic)
-    fitness = np.array([one.fitness for one in pool])
-    candidates = np.argsort(-fitness, kind="stable")[: min(_MAX_CANDIDATES, (fitness > 0).sum())]
-    if not len(candidates):
+    if not pool:
         return []
-    vectors, kinds = np.stack([s.vector for s in pool]), np.stack([s.kinds for s in pool])
-    sentences = Sentences(np.empty((len(pool), 2)), vectors, kinds)
-    matches = reader.match(sentences, vectors[candidates], reader.embed([topic])[0])
-    owners = np.array([one.letter for one in pool])
-    chosen = cover(matches, owners, candidates, fitness[candidates], most)
-    return [pool[candidates[column]].words for column in chosen]
+    vectors = reader.off_topic(np.stack([one.vector for one in pool]), reader.embed([topic])[0])
+    owners, fitness = np.array([one.letter for one in pool]), np.array([s.fitness for s in pool])
+    return [pool[row].words for row in exemplars(vectors, owners, fitness, most)]
 
 
 def _pool(reader: ReasonReader, letters: Iterable[Letter], topic: str) -> list[_Pooled]:
@@ -74,7 +70,7 @@ def _pool(reader: ReasonReader, letters: Iterable[Letter], topic: str) -> list[_
             if scores[row, ARGUES] >= GIVEN and words.casefold() not in seen:
                 seen.add(words.casefold())
                 fitness = _fitness(words, scores[row], topic) if may_be_quoted else 0.0
-                pool.append(_Pooled(number, words, own.vectors[row], own.kinds[row], fitness))
+                pool.append(_Pooled(number, words, own.vectors[row], fitness))
         if len(pool) >= _MAX_SENTENCES:
             break
     return pool
@@ -83,7 +79,9 @@ def _pool(reader: ReasonReader, letters: Iterable[Letter], topic: str) -> list[_
 def _fitness(words: str, scores: np.ndarray, topic: str) -> float:
     count = len(words.split())
     is_usable = (
-        count in _WORDS
+        scores[ARGUES] >= _MIN_ARGUES
+        and scores[STANDS_ALONE] >= _MIN_STANDS_ALONE
+        and count in _WORDS
         and len(words) <= MAX_TARGET_CHARACTERS
         and "?" not in words
         and "|" not in words
@@ -92,4 +90,4 @@ def _fitness(words: str, scores: np.ndarray, topic: str) -> float:
         and gives_reason(words, topic)
     )
     brevity = min(1.0, _PLAIN_LENGTH / count) ** 0.5
-    return float(scores[ARGUES] * scores[STANDS_ALONE] * brevity) if is_usable else 0.0
+    return float(scores[ARGUES] ** 3 * scores[STANDS_ALONE] * brevity) if is_usable else 0.0

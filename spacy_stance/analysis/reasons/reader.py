@@ -28,8 +28,13 @@ class ReasonReader(Protocol):
     def kind_scores(self, sentences: Sentences) -> np.ndarray:
         """Per sentence, a score for each of `SENTENCE_KINDS`."""
 
-    def match(self, sentences: Sentences, reasons: np.ndarray, topic: np.ndarray) -> np.ndarray:
-        """Per sentence, a score for each reason's vector."""
+    def off_topic(self, vectors: np.ndarray, topic: np.ndarray) -> np.ndarray:
+        """Unit vectors of what the sentences mean, apart from their topic."""
+
+    def match(
+        self, sentences: Sentences, reasons: Sequence[np.ndarray], topic: np.ndarray
+    ) -> np.ndarray:
+        """Per sentence, a score for each reason. A reason has a vector for each wording."""
 
 
 class PipeReader:
@@ -83,13 +88,28 @@ class PipeReader:
 
         return self._pipe.shim.network.kind_scores(torch.from_numpy(sentences.kinds)).numpy()
 
-    def match(self, sentences: Sentences, reasons: np.ndarray, topic: np.ndarray) -> np.ndarray:
-        """Per sentence, a score for each reason's vector."""
+    def off_topic(self, vectors: np.ndarray, topic: np.ndarray) -> np.ndarray:
+        """Unit vectors of what the sentences mean, apart from their topic."""
         import torch
 
-        vectors, kinds, named, direction = map(torch.from_numpy, (*sentences[1:], reasons, topic))
-        argues = kinds[:, ARGUES].sigmoid()
-        return self._pipe.shim.network.match_scores(vectors, argues, named, direction).numpy()
+        from spacy_stance.models.reasons.network import off_topic
+
+        return off_topic(torch.from_numpy(vectors), torch.from_numpy(topic)).numpy()
+
+    def match(
+        self, sentences: Sentences, reasons: Sequence[np.ndarray], topic: np.ndarray
+    ) -> np.ndarray:
+        """Per sentence, a score for each reason. A reason has a vector for each wording."""
+        import torch
+
+        if not reasons:
+            return np.empty((len(sentences.vectors), 0))
+        arrays = (*sentences[1:], np.concatenate(reasons), topic)
+        vectors, kinds, wordings, direction = map(torch.from_numpy, arrays)
+        network = self._pipe.shim.network
+        logits = network.match_logits(vectors, kinds[:, ARGUES].sigmoid(), wordings, direction)
+        best = [own.amax(dim=1) for own in logits.split(list(map(len, reasons)), dim=1)]
+        return network.match_scores(torch.stack(best, dim=1), has_topic=True).numpy()
 
 
 def load_reader(

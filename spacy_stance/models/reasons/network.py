@@ -15,6 +15,8 @@ from spacy_stance.models.runtime.text_encoder import TextEncoder, mean_pooled
 # The logit is slope * (cosine - midpoint). Without a topic to remove, all cosines are higher.
 _SLOPE = 12.0
 _MIDPOINTS = {"with a topic": 0.45, "without": 0.6}
+# A rival costs half its logit, from about this far below 0. Chosen on dev data.
+_RIVAL_WEIGHT, _RIVAL_REACH = 0.5, 3.0
 _KINDS_WEIGHT = 0.5
 
 
@@ -66,12 +68,11 @@ class ReasonsNetwork(Network):
         midpoint = _MIDPOINTS["without" if topic is None else "with a topic"]
         return _SLOPE * (cosines - midpoint) + argues.clamp_min(1e-4).log()[:, None]
 
-    def match_scores(
-        self, sentences: Tensor, argues: Tensor, reasons: Tensor, topic: Tensor | None
-    ) -> Tensor:
-        """The same from 0 to 1. A sentence gives a reason from 0.5 on."""
-        cut = self.fitted["cuts"]["no_topic" if topic is None else "topic"]
-        return (self.match_logits(sentences, argues, reasons, topic) - cut).sigmoid()
+    def match_scores(self, logits: Tensor, has_topic: bool) -> Tensor:
+        """From `match_logits` to scores from 0 to 1. A sentence gives a reason from 0.5 on."""
+        return (
+            contested(logits) - self.fitted["cuts"]["topic" if has_topic else "no_topic"]
+        ).sigmoid()
 
     def loss(self, lessons: Sequence[Lesson]) -> Tensor:
         """Summed over the passages."""
@@ -102,6 +103,15 @@ class ReasonsNetwork(Network):
                 )
                 loss = loss + _match_loss(torch.stack([logits[r].amax(dim=0) for r in rows]), gold)
         return loss
+
+
+def contested(logits: Tensor) -> Tensor:
+    """Each reason's logit, lowered where another reason of the list fits the sentence too."""
+    if logits.shape[1] < 2:
+        return logits
+    first, second = logits.topk(2, dim=1).values.split(1, dim=1)
+    rival = torch.where(logits == first, second, first)
+    return logits - _RIVAL_WEIGHT * functional.softplus(rival + _RIVAL_REACH)
 
 
 def off_topic(vectors: Tensor, topic: Tensor | None) -> Tensor:
