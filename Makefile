@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+IS_RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 
 .PHONY: demo test
 
@@ -16,7 +17,9 @@ test: .venv/installed-for-tests
 	$(BIN)/python -m pytest
 
 .venv/installed: pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -c "$(IS_RECENT)" || { echo "spacy-stance needs Python 3.11 or later, and \
+	$(PYTHON) is older. Name another, as in: make PYTHON=python3.12"; exit 1; }
+	@$(BIN)/python -c "import pip; $(IS_RECENT)" 2>/dev/null || $(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
 	touch $@
 

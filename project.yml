@@ -12,6 +12,8 @@ vars:
   accurate_precision: auto
   # For every round. auto is bfloat16 on hardware that has it, else int8 on x86, else float32.
   training_precision: auto
+  # The share of each round's steps to train. Under 1, the shipped weights are left as they are.
+  budget: 1
   # What both stance presets are calibrated on. FILE@N is a file's first N docs.
   stance_dev: >-
     corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy@200 corpus/short-dev.spacy@60
@@ -44,6 +46,8 @@ workflows:
     - teach-fast
     - retrain-fast
     - finish-fast
+    - answer-fast
+    - distil-fast
     - tune-fast
     - evaluate-fast
     - package-fast
@@ -91,7 +95,7 @@ commands:
   - name: fetch
     help: Fetch the data sets and verify their checksums.
     script:
-      - python -m research fetch "--mirror=${vars.mirror}"
+      - python -m research fetch --mirror "${vars.mirror}"
 
   - name: convert
     help: Write the dev and test sets, and the training sets of values and reasons.
@@ -124,13 +128,15 @@ commands:
       - python -m research mix fast corpus/fast-train.spacy
       - python -m research mix fast-2 corpus/fast-2/mixture.spacy
       - python -m research mix fast-3 corpus/fast-3-train.spacy
+      - python -m research mix fast-4 corpus/fast-4/mixture.spacy
+      - python -m research ask fast-4-questions corpus/fast-4-questions.spacy
     deps: [assets/data, assets/written, assets/consultations, assets/tweet-targets.jsonl, configs/mixtures.yml]
-    outputs: [corpus/fast-train.spacy, corpus/fast-2/mixture.spacy, corpus/fast-3-train.spacy]
+    outputs: [corpus/fast-train.spacy, corpus/fast-2/mixture.spacy, corpus/fast-3-train.spacy, corpus/fast-4/mixture.spacy, corpus/fast-4-questions.spacy]
 
   - name: train-fast
     help: The first round of `fast`. Run it again to resume.
     script:
-      - python -m research train configs/stance.cfg --round 1 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+      - python -m research train configs/stance.cfg --round 1 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/stance.cfg, corpus/fast-train.spacy]
     outputs: [training/fast/model-last]
 
@@ -147,43 +153,59 @@ commands:
   - name: retrain-fast
     help: The second round of `fast`, with what the teacher labelled. Run it again to resume.
     script:
-      - python -m research train configs/stance.cfg --round 2 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+      - python -m research train configs/stance.cfg --round 2 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/stance.cfg, corpus/fast-2/mixture.spacy, corpus/fast-2/taught.spacy, training/fast/model-last]
     outputs: [training/fast-2/model-last]
 
   - name: finish-fast
     help: The third round of `fast`, with comments on proposals. Run it again to resume.
     script:
-      - python -m research train configs/stance.cfg --round 3 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+      - python -m research train configs/stance.cfg --round 3 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/stance.cfg, corpus/fast-3-train.spacy, training/fast-2/model-last]
     outputs: [training/fast-3/model-last]
+
+  - name: answer-fast
+    help: Have the finished `accurate` label short real texts.
+    script:
+      - >-
+        python -m research answer training/accurate-4/tuned corpus/fast-4-questions.spacy
+        corpus/fast-4/taught.spacy --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
+    deps: [training/accurate-4/tuned, corpus/fast-4-questions.spacy]
+    outputs: [corpus/fast-4/taught.spacy]
+
+  - name: distil-fast
+    help: The fourth round of `fast`, with those labels. Run it again to resume.
+    script:
+      - python -m research train configs/stance.cfg --round 4 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+    deps: [configs/stance.cfg, corpus/fast-4/mixture.spacy, corpus/fast-4/taught.spacy, training/fast-3/model-last]
+    outputs: [training/fast-4/model-last]
 
   - name: tune-fast
     help: Fit the calibration of `fast` on dev data.
     script:
       - >-
-        python -m spacy_stance.cli tune training/fast-3/model-last training/fast-3/tuned
+        python -m spacy_stance.cli tune training/fast-4/model-last training/fast-4/tuned
         ${vars.stance_dev} --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
-    deps: [training/fast-3/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy]
-    outputs: [training/fast-3/tuned]
+    deps: [training/fast-4/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy]
+    outputs: [training/fast-4/tuned]
 
   - name: evaluate-fast
     help: Score `fast` on the test sets.
     script:
       - >-
-        python -m research evaluate training/fast-3/tuned metrics/fast.json
+        python -m research evaluate training/fast-4/tuned metrics/fast.json
         corpus/vast-test.spacy corpus/semeval-test.spacy
         --precision ${vars.precision} --gpu-id ${vars.gpu_id}
-    deps: [training/fast-3/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
+    deps: [training/fast-4/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
     outputs: [metrics/fast.json]
 
   - name: package-fast
     help: Replace the shipped `fast` and its card.
     script:
       - >-
-        python -m research package training/fast-3/tuned metrics/fast.json
+        python -m research package training/fast-4/tuned metrics/fast.json
         assets/cards/fast.md spacy_stance/trained/fast
-    deps: [training/fast-3/tuned, metrics/fast.json, assets/cards/fast.md]
+    deps: [training/fast-4/tuned, metrics/fast.json, assets/cards/fast.md]
     outputs: [spacy_stance/trained/fast]
 
   - name: mix-accurate
@@ -199,28 +221,28 @@ commands:
   - name: train-accurate
     help: The first round of `accurate`. Run it again to resume.
     script:
-      - python -m research train configs/stance-accurate.cfg --round 1 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+      - python -m research train configs/stance-accurate.cfg --round 1 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/stance-accurate.cfg, corpus/accurate-train.spacy]
     outputs: [training/accurate/model-last]
 
   - name: retrain-accurate
     help: The second round of `accurate`, with more layers adapted. Run it again to resume.
     script:
-      - python -m research train configs/stance-accurate.cfg --round 2 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+      - python -m research train configs/stance-accurate.cfg --round 2 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/stance-accurate.cfg, corpus/accurate-2-train.spacy, training/accurate/model-last]
     outputs: [training/accurate-2/model-last]
 
   - name: refine-accurate
     help: The third round of `accurate`, with more posts that imply their side. Run it again to resume.
     script:
-      - python -m research train configs/stance-accurate.cfg --round 3 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+      - python -m research train configs/stance-accurate.cfg --round 3 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/stance-accurate.cfg, corpus/accurate-3-train.spacy, training/accurate-2/model-last]
     outputs: [training/accurate-3/model-last]
 
   - name: finish-accurate
     help: The fourth round of `accurate`, with comments on proposals. Run it again to resume.
     script:
-      - python -m research train configs/stance-accurate.cfg --round 4 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+      - python -m research train configs/stance-accurate.cfg --round 4 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/stance-accurate.cfg, corpus/accurate-4-train.spacy, training/accurate-3/model-last]
     outputs: [training/accurate-4/model-last]
 
@@ -255,21 +277,21 @@ commands:
   - name: train-values
     help: The first round of `values`. Run it again to resume.
     script:
-      - python -m research train configs/values.cfg --round 1 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+      - python -m research train configs/values.cfg --round 1 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/values.cfg, corpus/values-train.spacy]
     outputs: [training/values/model-last]
 
   - name: retrain-values
     help: The second round of `values`, with every layer adapted. Run it again to resume.
     script:
-      - python -m research train configs/values.cfg --round 2 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+      - python -m research train configs/values.cfg --round 2 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/values.cfg, corpus/values-train.spacy, training/values/model-last]
     outputs: [training/values-2/model-last]
 
   - name: train-values-teacher
     help: Train RoBERTa-large on values, to label further arguments. Run it again to resume.
     script:
-      - python -m research train configs/values-teacher.cfg --round 1 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+      - python -m research train configs/values-teacher.cfg --round 1 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/values-teacher.cfg, corpus/values-train.spacy]
     outputs: [training/values-teacher/model-last]
 
@@ -286,7 +308,7 @@ commands:
   - name: distil-values
     help: The third round of `values`, on gold and taught labels. Run it again to resume.
     script:
-      - python -m research train configs/values.cfg --round 3 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+      - python -m research train configs/values.cfg --round 3 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/values.cfg, corpus/values-3-train.spacy, training/values-2/model-last]
     outputs: [training/values-3/model-last]
 
@@ -321,7 +343,7 @@ commands:
   - name: train-reasons
     help: Train `reasons`. Run it again to resume.
     script:
-      - python -m research train configs/reasons.cfg --round 1 --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+      - python -m research train configs/reasons.cfg --round 1 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/reasons.cfg, corpus/reasons-train.spacy]
     outputs: [training/reasons/model-last]
 

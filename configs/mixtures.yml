@@ -115,6 +115,31 @@ fast-3:
   pstance: 50
   tweets: 700
   seed: 2
+fast-4:
+  vast: 700
+  ibm: 150
+  perspectrum: 100
+  wikipedia: 30
+  written: 250
+  joined: 40
+  buried: 50
+  bare: 30
+  max_targets: 6
+  fresh_off_topic: true
+  real: 900
+  passages: 300
+  replies: 1700
+  motions: 250
+  wordings: 4
+  short_wordings: 3
+  tweets: 500
+  seed: 3
+# For `python -m research ask`: the texts that `accurate` labels for round 4 of `fast`.
+fast-4-questions:
+  real: 2900
+  pstance: 3500
+  vast: 3000
+  seed: 3
 smoke:
   vast: 96
   arc: 8

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import safetensors.torch
 from spacy.cli.train import train
-from spacy.util import load_config
+from spacy.util import dot_to_object, load_config
 
+from research.budget import budget_of, check_budget, mark_budget, shortened
 from spacy_stance.errors import InputError
 from spacy_stance.models.runtime.checkpoint import Checkpoint
 
@@ -22,6 +23,8 @@ class Round(NamedTuple):
     previous: Path | None = None
     # Where the previous pipe's copy in float16 goes, if the round starts from that.
     rounded: Path | None = None
+    # The share of its steps that it takes.
+    budget: float = 1.0
 
     @property
     def model(self) -> Path:
@@ -30,9 +33,14 @@ class Round(NamedTuple):
 
 
 def plan_rounds(
-    config: Path, output: Path, changes: Mapping[str, Any], training_precision: str | None = None
+    config: Path,
+    output: Path,
+    changes: Mapping[str, Any],
+    training_precision: str | None = None,
+    budget: float = 1.0,
 ) -> list[Round]:
     """The config's `[rounds]`. `changes` are overrides for all of them, and win over their own."""
+    check_budget(budget)
     loaded = load_config(config)
     if not loaded.get("rounds"):
         raise InputError(f"{config} has no [rounds]. Train it with `spacy train`.")
@@ -48,12 +56,21 @@ def plan_rounds(
             own[f"initialize.components.{pipe}.weights_from"] = str(rounded or previous)
         if training_precision:
             own[f"components.{pipe}.training_precision"] = training_precision
+        if budget < 1:
+            own.update(_shortened_steps(loaded, own, budget))
         own.update(changes)
         if "training.max_steps" in own:
             # spaCy evaluates the last step only if eval_frequency divides max_steps.
             own.setdefault("training.eval_frequency", own["training.max_steps"])
-        rounds.append(Round(folder, own, previous, rounded))
+        rounds.append(Round(folder, own, previous, rounded, budget))
     return rounds
+
+
+def _shortened_steps(config: Any, overrides: Mapping[str, Any], budget: float) -> dict[str, int]:
+    keys = ["training.max_steps", "training.optimizer.learn_rate.warmup_steps"]
+    if "adaptation_steps" in config["components"].get("values", {}):
+        keys.append("components.values.adaptation_steps")
+    return {key: shortened(overrides.get(key, dot_to_object(config, key)), budget) for key in keys}
 
 
 def train_round(config: Path, planned: Round, gpu_id: int = -1) -> None:
@@ -62,7 +79,12 @@ def train_round(config: Path, planned: Round, gpu_id: int = -1) -> None:
         raise InputError(f"There is no {planned.previous} to start from. Train that round first.")
     if planned.previous and planned.rounded:
         _in_float16(Checkpoint.read(planned.previous)).write(planned.rounded)
+    # A round that starts from a shortened one is no whole model either.
+    budget = min(planned.budget, budget_of(planned.previous.parent) if planned.previous else 1)
+    # The mark comes first, as training saves models on its way, and goes only after success.
+    mark_budget(planned.folder, min(budget, budget_of(planned.model)))
     train(config, planned.folder, use_gpu=gpu_id, overrides=planned.overrides)
+    mark_budget(planned.folder, budget)
 
 
 def _in_float16(checkpoint: Checkpoint) -> Checkpoint:

@@ -12,10 +12,12 @@ from spacy.util import load_config
 
 from research import evaluation, packaging, rounds, smoke, teaching
 from research.agreement import agreement_tables
+from research.budget import budget_of, sample_for, shortened
 from research.corpora import conversion
 from research.corpora.mixer import write_mixture
 from research.corpora.mixture import read_mixture
 from research.corpora.own_labels import OwnLabels
+from research.corpora.questions import write_questions
 from research.corpora.reason_docs import convert_reasons
 from research.fetching import fetch_assets
 from spacy_stance.cli.terminal import with_plain_errors
@@ -47,6 +49,8 @@ def _teaching_settings(config: Path | None) -> dict[str, Any]:
 def fetch(mirror: str = "", project: Path = Path("project.yml"), data: Path = DATA) -> None:
     """Download the data sets, or copy them from a mirror folder, and verify them."""
     listed: Any = srsly.read_yaml(project)
+    # On Windows, `spacy project run` passes the quotes of project.yml along.
+    mirror = mirror.strip('"')
     fetch_assets(listed["assets"], data, Path(mirror) if mirror else None)
     typer.echo(f"Verified {len(listed['assets'])} files.")
 
@@ -82,19 +86,32 @@ def mix(
     typer.echo(json.dumps(counts, indent=1))
 
 
+def ask(
+    name: str,
+    output: Path,
+    mixtures: Path = MIXTURES,
+    data: Path = DATA,
+    assets: AssetsOption = ASSETS,
+) -> None:
+    """Draw short texts and targets for a teacher, and prove that none is a dev or test text."""
+    counts = write_questions(data, OwnLabels.inside(assets), read_mixture(mixtures, name), output)
+    typer.echo(json.dumps(counts, indent=1))
+
+
 def train(
     context: typer.Context,
     config: Path,
     only: Annotated[int | None, typer.Option("--round", help="Default: all, in order.")] = None,
     output: Path = Path("training"),
     training_precision: Annotated[str | None, typer.Option(help="Default: the config's.")] = None,
+    budget: Annotated[float, typer.Option(help="The share of each round's steps.")] = 1.0,
     gpu_id: int = -1,
 ) -> None:
     """Train the rounds of CONFIG; run it again to resume. Other options override the config."""
     if training_precision:
         check_precision(training_precision)
     changes = parse_config_overrides(context.args)
-    planned = rounds.plan_rounds(config, output, changes, training_precision)
+    planned = rounds.plan_rounds(config, output, changes, training_precision, budget)
     if only is not None and not 1 <= only <= len(planned):
         raise InputError(f"{config} has rounds 1 to {len(planned)}, and no round {only}.")
     for one in planned if only is None else [planned[only - 1]]:
@@ -116,8 +133,17 @@ def teach(
     if dev := settings.get("calibrate_on"):
         tune(teacher, dev, tuned := teacher.with_name("tuned"), True, precision)
         teacher = tuned
-    pairs = pairs or settings.get("pairs", _PAIRS)
+    pairs = pairs or shortened(settings.get("pairs", _PAIRS), budget_of(teacher))
     count = teaching.label_sentences(teacher, corpus, output, pairs, precision)
+    typer.echo(f"Labelled {count} pairs.")
+
+
+def answer(
+    teacher: Path, questions: str, output: Path, precision: str = "auto", gpu_id: int = -1
+) -> None:
+    """Have a teacher pipeline label the QUESTIONS that `ask` drew, for distillation."""
+    setup_gpu(gpu_id, silent=True)
+    count = teaching.answer_questions(teacher, sample_for(teacher, questions), output, precision)
     typer.echo(f"Labelled {count} pairs.")
 
 
@@ -135,7 +161,7 @@ def teach_values(
     """Join CORPORA into one, and have a teacher pipeline label the docs that have no values."""
     setup_gpu(gpu_id, silent=True)
     if limit is None:
-        limit = _teaching_settings(config).get("limit", 0)
+        limit = shortened(_teaching_settings(config).get("limit", 0), budget_of(teacher))
     count = teaching.label_arguments(teacher, corpora, output, limit, precision)
     typer.echo(f"Labelled {count} texts.")
 
@@ -145,11 +171,15 @@ def evaluate(
 ) -> None:
     """Score a one-pipe pipeline on CORPORA (FILE, FILE@N, or a CSV: kind,text,target,stance)."""
     setup_gpu(gpu_id, silent=True)
+    corpora = [sample_for(model, corpus) for corpus in corpora]
     typer.echo(packaging.score_tables(evaluation.score_model(model, corpora, output, precision)))
 
 
 def package(model: Path, metrics: Path, notes: Path, output: Path) -> None:
-    """Write a tuned pipe's weights and card into the package."""
+    """Write a tuned pipe's weights and card into the package, unless its training was shortened."""
+    if budget_of(model) < 1:
+        typer.echo(f"The training of {model} was shortened, so {output} is left as it is.")
+        output = model.with_name("packaged")
     packaging.package_model(model, metrics, notes, output)
 
 
@@ -199,8 +229,10 @@ for command in (
     fetch,
     convert,
     mix,
+    ask,
     train,
     teach,
+    answer,
     teach_values,
     evaluate,
     package,

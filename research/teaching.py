@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
@@ -36,6 +37,18 @@ def label_sentences(teacher: Path, corpus: str, output: Path, pairs: int, precis
     return asked
 
 
+def answer_questions(teacher: Path, corpus: str, output: Path, precision: str) -> int:
+    """Labels each doc of a corpus toward its own targets, and returns the number of pairs."""
+    nlp = load_in(teacher, precision)
+    docs = [example.predicted for example in read_examples(nlp, corpus)]
+    # Evidence would cost a pass for each sentence.
+    pipe: Any = nlp.get_pipe("stance")
+    pipe.evidence = False
+    records = [_as_gold(doc, nameable=False) for doc in nlp.pipe(docs)]
+    write_docs(records, output)
+    return sum(len(record.attributes["stance"]) for record in records)
+
+
 def label_arguments(
     teacher: Path, corpora: Sequence[str], output: Path, limit: int, precision: str
 ) -> int:
@@ -61,8 +74,8 @@ def _sentences(doc: Doc) -> Iterator[tuple[str, list[str]]]:
             yield text, targets
 
 
-def _as_gold(doc: Doc) -> Record:
+def _as_gold(doc: Doc, **marks: bool) -> Record:
     # Target prediction learns the first target, so that should be the one most argued about.
     results = sorted(doc._.stance.items(), key=lambda item: item[1]["scores"]["neutral"])
-    gold = {target: {"label": r["label"], "scores": r["scores"]} for target, r in results}
+    gold = {target: {"label": r["label"], "scores": r["scores"], **marks} for target, r in results}
     return Record(doc.text, {"stance": gold})

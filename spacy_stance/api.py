@@ -23,7 +23,7 @@ from spacy_stance.analysis.shares import count_shares
 from spacy_stance.analysis.sources import label_sources, source_of, stop_for_target
 from spacy_stance.errors import InputError
 from spacy_stance.limits import checked_title
-from spacy_stance.report.page import summary_html, title_of, write_report
+from spacy_stance.report.page import summary_html, title_of, write_partial_report, write_report
 from spacy_stance.run.folder import RunFolder
 from spacy_stance.run.manifest import Manifest, is_sharded
 from spacy_stance.run.results import NUMBER_TYPES, result_columns, result_lines
@@ -233,6 +233,7 @@ def analyze(
         intake,
         choice,
         write_report,
+        write_partial_report,
         formats=formats,
         reasons=reasons,
         title=title,

@@ -60,7 +60,7 @@ def read_real_replies(data: Path, folder: Path, split: str) -> list[Reply]:
                     item["label"],
                     item["names_subject"],
                     name,
-                    _wordings(proposals[name], project),
+                    read_wordings(proposals[name], project),
                     item["gives_reason"],
                     tuple(map(tuple, item.get("passages", ()))),
                 )
@@ -75,7 +75,7 @@ def read_written_replies(folder: Path, split: str) -> list[Reply]:
     for path in sorted((folder / "written").glob("*.jsonl")):
         for item in _lines(path):
             name = item.get("answers", f"written {path.stem}")
-            wordings = _wordings(real.get(name, item))
+            wordings = read_wordings(real.get(name, item))
             checksum = zlib.crc32(wordings.proposal[0].encode())
             if (name not in real and checksum % _WRITTEN_DEV_EVERY == 0) == (split == "dev"):
                 replies += [
@@ -85,7 +85,9 @@ def read_written_replies(folder: Path, split: str) -> list[Reply]:
     return replies
 
 
-def _wordings(listed: dict[str, Any], project: str = "") -> Wordings:
+def read_wordings(listed: dict[str, Any], project: str = "") -> Wordings:
+    """An entry of proposals.yml, with a comment's own project filled in."""
+
     def filled(key: str) -> list[str]:
         return [wording.replace("{project}", project) for wording in listed[key]]
 

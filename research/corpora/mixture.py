@@ -23,22 +23,22 @@ from spacy_stance.errors import InputError
 class Mixture:
     """How many texts of each kind. A source is gone through again when it runs out."""
 
-    vast: int
-    arc: int
-    ibm: int
-    perspectrum: int
-    wikipedia: int
-    written: int
-    # Two texts on different topics as one, and an opinion amid encyclopedic sentences.
-    joined: int
-    buried: int
-    # Replies such as "Fully support.", which hold for whatever target was asked about.
-    bare: int
-    # A model with the target in its encoder pays for every pair, not only for every text.
-    max_targets: int
-    # Whether VAST comments get new unrelated targets on each pass, beside their own.
-    fresh_off_topic: bool
     seed: int
+    vast: int = 0
+    arc: int = 0
+    ibm: int = 0
+    perspectrum: int = 0
+    wikipedia: int = 0
+    written: int = 0
+    # Two texts on different topics as one, and an opinion amid encyclopedic sentences.
+    joined: int = 0
+    buried: int = 0
+    # Replies such as "Fully support.", which hold for whatever target was asked about.
+    bare: int = 0
+    # A model with the target in its encoder pays for every pair, not only for every text.
+    max_targets: int = 24
+    # Whether VAST comments get new unrelated targets on each pass, beside their own.
+    fresh_off_topic: bool = False
     # Short texts are cheap, so they may keep more targets than `max_targets`.
     max_short_targets: int = 0
     # Patterns for the files of model-labelled texts to use.

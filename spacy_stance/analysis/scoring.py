@@ -10,6 +10,7 @@ from spacy_stance.about import __version__
 from spacy_stance.analysis import guard, predictor
 from spacy_stance.analysis.campaigns import mark_campaigns
 from spacy_stance.analysis.labelled import source_name
+from spacy_stance.analysis.partial import PartialShares, ScoringOrder
 from spacy_stance.analysis.predictor import Job, ModelChoice, Progress, no_progress
 from spacy_stance.analysis.reasons import reader as reason_reader
 from spacy_stance.analysis.reasons.codebook import codebook_from, codebook_path
@@ -29,6 +30,7 @@ from spacy_stance.tables.writing import check_fits_excel
 
 # Writes the report, which lies a layer above. A run counts as complete only once it has one.
 Reporter = Callable[[RunFolder, Manifest, Ledger], None]
+PartialReporter = Callable[[RunFolder, Manifest, PartialShares], None]
 
 
 def score_into(
@@ -36,6 +38,7 @@ def score_into(
     intake: Intake,
     choice: ModelChoice,
     report: Reporter,
+    report_partly: PartialReporter,
     *,
     formats: Sequence[str] = (),
     overwrite: bool = False,
@@ -82,7 +85,7 @@ def score_into(
         run.save_trained_on(choice.trained_on())
         if codebook:
             run.save_codebook(codebook, codebook_path(reasons))
-        _score_missing(run, manifest, intake, model, reader, progress)
+        _score_missing(run, manifest, intake, model, reader, report_partly, progress)
         if reader:
             count_reasons(run, manifest, reader)
         else:
@@ -97,12 +100,14 @@ def _score_missing(
     intake: Intake,
     model: predictor.Predictor,
     reader: ReasonReader | None,
+    report_partly: PartialReporter,
     progress: Progress,
 ) -> None:
     """Both models read each step's texts, so that the progress is that of the whole work."""
     with ExitStack() as stack:
         store = stack.enter_context(run.store(manifest))
-        jobs = pending_jobs(intake, store.read())
+        order, report_at = ScoringOrder(intake.comments), 0
+        jobs = sorted(pending_jobs(intake, store.read()), key=lambda job: order.places[job.text])
         if reader:
             sentences = stack.enter_context(sentence_store(run, reader))
             read, waiting = sentences.ids(), {job.text for job in jobs}
@@ -110,6 +115,10 @@ def _score_missing(
             jobs += [Job(text, ()) for text in texts if text_id(text) not in read]
         for step in predictor.in_steps(jobs, progress):
             if unscored := [job for job in step if job.targets]:
+                # Every text before this step's first is scored. Doubling keeps the cost small.
+                if (done := order.places[unscored[0].text]) > report_at:
+                    report_partly(run, manifest, order.shares(done, store.read()))
+                    report_at = 2 * done - 1
                 store.add(predictor.scores_by_id(model, unscored))
             if reader:
                 read_into(sentences, reader, [j.text for j in step if text_id(j.text) not in read])

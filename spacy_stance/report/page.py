@@ -7,6 +7,7 @@ from typing import Any
 import jinja2
 
 from spacy_stance.analysis.groups import FEW_LABELS, SMALL_GROUP
+from spacy_stance.analysis.partial import PartialShares
 from spacy_stance.analysis.reasons.sheets import tally_run, write_sheets
 from spacy_stance.analysis.shares import count_shares
 from spacy_stance.analysis.wording import describe_check, is_unsteady
@@ -62,6 +63,12 @@ def write_report(run: RunFolder, manifest: Manifest, ledger: Ledger) -> None:
         methods=methods_paragraph(run, manifest, ledger, findings, counted),
     )
     run.save_report(page, {target: own.as_plain_data() for target, own in shares.items()})
+
+
+def write_partial_report(run: RunFolder, manifest: Manifest, partial: PartialShares) -> None:
+    """Write a report.html for a run that is still scoring."""
+    title = f"Partial: {title_of(manifest)}"
+    run.save_partial_report(_render("partial.html.jinja", title=title, partial=partial))
 
 
 def title_of(manifest: Manifest) -> str:

@@ -270,6 +270,14 @@ class RunFolder:
     def save_report(self, page: str, shares: Mapping[str, object]) -> None:
         """Write report.html, and its figures as shares.json."""
         write_json(self.path / _SHARES, shares)
+        self._save_page(page)
+
+    def save_partial_report(self, page: str) -> None:
+        """Write report.html, unless it is a whole report from before."""
+        if not (self.path / _SHARES).exists():
+            self._save_page(page)
+
+    def _save_page(self, page: str) -> None:
         with replacing(self.report_path) as partial:
             partial.write_text(page, encoding="utf-8")
 

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 # The mean cosine down to which groups are joined, and that from which an exemplar is a repeat.
-_JOINED, _REPEAT = 0.3, 0.55
+_JOINED, _REPEAT = 0.25, 0.45
 # A group must have this many owners, and this share of them.
-_MIN_OWNERS, _MIN_SHARE = 2, 0.02
+_MIN_OWNERS, _MIN_SHARE = 2, 0.03
 # What an e-fold better fitness is worth in cosine with the group's centre.
 _FITNESS_WEIGHT = 0.25
 
@@ -14,7 +14,7 @@ _FITNESS_WEIGHT = 0.25
 def exemplars(vectors: NDArray, owners: NDArray, fitness: NDArray, most: int) -> list[int]:
     """The rows of up to `most` exemplars, from the group with the most owners down.
 
-    `vectors` have unit length. A row with a `fitness` of 0 counts in its group, and is never chosen.
+    `vectors` have unit length. A row of `fitness` 0 counts in its group, and is never chosen.
     """
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import squareform

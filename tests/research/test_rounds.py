@@ -127,3 +127,28 @@ def test_rounds_start_from_each_other_and_are_not_computed_twice(train, tmp_path
 def test_a_round_that_cannot_run_is_refused(train, tmp_path, number, message):
     assert message in train("--round", number, code=1)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_budget_shortens_every_count_of_steps():
+    first, second, *_ = plan_rounds(CONFIGS / "values.cfg", Path(), {}, budget=0.1)
+    for planned, steps, warmup, adaptation in ((first, 96, 6, 5), (second, 26, 2, 0)):
+        config = filled("values", planned.overrides).config.interpolate()
+        schedule = config["training"]["optimizer"]["learn_rate"]
+        assert config["training"]["max_steps"] == config["training"]["eval_frequency"] == steps
+        assert (schedule["total_steps"], schedule["warmup_steps"]) == (steps, warmup)
+        assert config["components"]["values"]["adaptation_steps"] == adaptation
+
+
+def test_what_grew_from_a_shortened_round_never_replaces_shipped_weights(train, corpus, tmp_path):
+    assert "over 0 and up to 1" in train("--budget", 0, code=1)
+    train("--round", 1, "--budget", 0.01)
+    train("--round", 2)
+    model, shipped, metrics = (tmp_path / n for n in ("accurate-2/model-last", "shipped", "m.json"))
+    card = CONFIGS.parent / "assets/cards/accurate.md"
+    for words in (
+        ["evaluate", model, metrics, corpus / "stance-dev.spacy"],
+        ["package", model, metrics, card, shipped],
+    ):
+        assert CliRunner().invoke(app, list(map(str, words))).exit_code == 0
+    assert not shipped.exists()
+    assert "(sample)" in (tmp_path / "accurate-2/packaged/README.md").read_text()

@@ -11,7 +11,9 @@ from research.rounds import plan_rounds
 from spacy_stance.cli import main
 
 ROOT = Path(__file__).parents[2]
-PROJECT = load_project_config(ROOT, overrides={"vars.training_precision": "bfloat16"})
+PROJECT = load_project_config(
+    ROOT, overrides={"vars.training_precision": "bfloat16", "vars.budget": 0.1}
+)
 STEPS = {step["name"]: step for step in PROJECT["commands"]}
 APPS = {"research": steps.app, "research.papers": papers.app, "spacy_stance.cli": main.app}
 RELEASED = """
@@ -65,7 +67,7 @@ def test_a_training_step_declares_what_its_round_reads_and_writes():
         assert not planned.previous or planned.previous.parent.as_posix() in step["deps"]
         corpus = planned.overrides.get("paths.train", "corpus/")
         assert any(dep.startswith(corpus) for dep in step["deps"])
-        assert given["training_precision"] == "bfloat16"
+        assert (given["training_precision"], given["budget"]) == ("bfloat16", 0.1)
 
 
 def test_each_step_of_all_has_its_inputs_by_then():
@@ -87,3 +89,15 @@ def test_all_packages_the_last_round_that_it_trains(name):
     assert Path(tuning["model"]) == last
     assert tuning["output"] == scoring["model"] == packing["model"]
     assert Path(packing["output"]).name == name
+
+
+@pytest.mark.parametrize("posix", [True, False], ids=["posix", "windows"])
+@pytest.mark.parametrize("mirror", ["", "my copies"])
+def test_the_mirror_arrives_as_given_on_every_system(posix, mirror, monkeypatch):
+    project = load_project_config(ROOT, overrides={"vars.mirror": mirror})
+    (line,) = next(step for step in project["commands"] if step["name"] == "fetch")["script"]
+    given = []
+    monkeypatch.setattr(steps, "fetch_assets", lambda *arguments: given.append(arguments[-1]))
+    monkeypatch.chdir(ROOT)
+    steps.app(shlex.split(line, posix=posix)[3:], standalone_mode=False)
+    assert given == [Path(mirror) if mirror else None]

@@ -4,7 +4,7 @@ from typer.testing import CliRunner
 
 from research.corpora.records import Record, read_texts, write_docs
 from research.steps import app
-from research.teaching import label_arguments, label_sentences
+from research.teaching import answer_questions, label_arguments, label_sentences
 from spacy_stance.errors import InputError
 from spacy_stance.pipeline.readers import read_examples
 
@@ -37,6 +37,18 @@ def test_a_corpus_with_nothing_to_teach_is_refused(tiny_pipeline, tmp_path):
         label_sentences(
             tiny_pipeline, corpus_of(FERRIES, tmp_path), tmp_path / "out.spacy", 10, "auto"
         )
+
+
+def test_a_question_gets_the_teachers_scores_and_teaches_no_naming(tiny_pipeline, tmp_path):
+    write_docs([Record(TOLLS, {"stance_targets": ["tolls", "ferries"]})], tmp_path / "in.spacy")
+    output, nlp = tmp_path / "out.spacy", spacy.load(tiny_pipeline)
+    assert answer_questions(tiny_pipeline, str(tmp_path / "in.spacy"), output, "auto") == 2
+    (example,) = read_examples(nlp, str(output))
+    answers = nlp(example.predicted)._.stance
+    pairs = nlp.get_pipe("stance").labelled_pairs(example.reference)
+    for pair, answer in zip(pairs, answers.values(), strict=True):
+        assert pair.gold == pytest.approx(tuple(answer["scores"].values()), abs=1e-5)
+    assert [pair[-1] for pair in pairs] == [False, False]
 
 
 def test_only_arguments_without_gold_get_the_teachers_values(tiny_pipeline, tmp_path):
