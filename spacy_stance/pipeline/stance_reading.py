@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 # A window counts by this power of its chance of taking a side. One clear window then outweighs
 # pages of background. With a higher power, a stray one decides a neutral letter too.
 _SIDEDNESS_POWER = 3
+# Only this many windows that take no side count, so that no length of them drowns one that does.
+_MAX_BACKGROUND = 5
 
 
 class Target(NamedTuple):
@@ -53,7 +55,8 @@ def score_passages(
 
 def combine_windows(probabilities: Tensor) -> Tensor:
     sidedness = probabilities[:, :NEUTRAL].sum(dim=1).clamp_min(torch.finfo(torch.double).tiny)
-    return (_SIDEDNESS_POWER * sidedness.log()).softmax(dim=0) @ probabilities
+    counted = sidedness.topk(min(len(sidedness), int((sidedness > 0.5).sum()) + _MAX_BACKGROUND))
+    return (_SIDEDNESS_POWER * counted.values.log()).softmax(dim=0) @ probabilities[counted.indices]
 
 
 def read_stances(

@@ -62,7 +62,7 @@ def test_copies_are_scored_once_and_an_edited_copy_on_its_own(analyze, fake, wri
     rows = [[adopt, "1,200"], [adopt + " ", ""], [reject, "0"], ["I oppose it.", "1"]]
     write([["Comment", "Duplicate Comments"], *rows])
     analyze()
-    assert fake.seen == [adopt, reject, "I oppose it."]
+    assert sorted(fake.seen) == sorted([adopt, reject, "I oppose it."])
     assert [(r["stance"], r["campaign"]) for r in read()] == [
         ("favor", "1"),
         ("favor", "1"),

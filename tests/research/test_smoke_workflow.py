@@ -16,8 +16,8 @@ ROOT = Path(__file__).parents[2]
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     shutil.copy(ROOT / "project.yml", folder)
-    for name in ("research", "configs", "assets/written", "assets/consultations", "assets/cards"):
-        shutil.copytree(ROOT / name, folder / name)
+    for name in ("research", "configs", "assets"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("data"))
     # The function behind `spacy project run`, which spares one start of Python.
     project_run(folder, "smoke", overrides={"vars.smoke_steps": 2})
     return folder
