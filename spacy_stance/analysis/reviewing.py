@@ -173,10 +173,10 @@ class Review:
         """Lists of counts, each with the filter that finds its rows."""
         self._labels()
         index, within = self._index, {"target": target}
-        nothing = {"rows": 0, "submissions": 0, "letters": 0}
+        nothing: dict[str, float] = {"rows": 0, "submissions": 0, "letters": 0}
 
         def entry(
-            name: str, totals: dict[str, int] | None = None, **filters: str
+            name: str, totals: dict[str, float] | None = None, **filters: str
         ) -> dict[str, Any]:
             return {"name": name, "filters": filters, **(totals or index.totals(within | filters))}
 

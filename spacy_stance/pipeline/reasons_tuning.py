@@ -8,7 +8,7 @@ import torch
 from spacy.tokens import Doc
 
 from spacy_stance.errors import InputError
-from spacy_stance.labels import ARGUES, SENTENCE_KINDS
+from spacy_stance.labels import ARGUES, REPLY_KINDS, SENTENCE_KINDS
 from spacy_stance.models.reasons.network import contested
 from spacy_stance.pipeline.examples import gold_passages, gold_reasons
 from spacy_stance.pipeline.reasons import ReasonsPipe
@@ -44,7 +44,11 @@ def tune_reasons(pipe: ReasonsPipe, references: Sequence[Doc]) -> dict[str, Any]
     cuts = {name: _best_cut(own) for name, own in marked.items() if any(yes for _, yes in own)}
     if not cuts:
         raise InputError(f"The dev data has no gold reasons in doc._.{pipe.scores_extension}.")
-    network.fitted["cuts"] = network.fitted["cuts"] | {name: cut for name, (cut, _) in cuts.items()}
+    # What needs a reply is rare, so its scores run low. A kind that dev lacks follows the others.
+    rare = [cuts[kind][0] for kind in REPLY_KINDS if kind in cuts]
+    borrowed = dict.fromkeys(REPLY_KINDS, float(np.mean(rare))) if rare else {}
+    chosen = {name: cut for name, (cut, _) in cuts.items()}
+    network.fitted["cuts"] = network.fitted["cuts"] | borrowed | chosen
     return {name: {"cut": cut, "f1": f1} for name, (cut, f1) in cuts.items()}
 
 

@@ -123,18 +123,18 @@ class SearchIndex:
         query = "SELECT target, text FROM lines JOIN texts ON texts.rowid = n WHERE id = ? LIMIT 1"
         return next(iter(self._query(query, [key])), None)
 
-    def totals(self, filters: Filters) -> dict[str, int]:
+    def totals(self, filters: Filters) -> dict[str, float]:
         """How many rows, submissions and letters pass the filters."""
         where, arguments = _where(filters)
         return _totals(self._query(f"SELECT {_SUMS} FROM lines WHERE {where}", arguments)[0])
 
-    def totals_by(self, column: str, filters: Filters) -> dict[Any, dict[str, int]]:
+    def totals_by(self, column: str, filters: Filters) -> dict[Any, dict[str, float]]:
         """The same for each value of one of the columns of `lines`."""
         where, arguments = _where(filters)
         query = f"SELECT {column}, {_SUMS} FROM lines WHERE {where} GROUP BY 1"
         return {value: _totals(sums) for value, *sums in self._query(query, arguments)}
 
-    def totals_by_mark(self, kind: str, target: str) -> dict[tuple[str, str], dict[str, int]]:
+    def totals_by_mark(self, kind: str, target: str) -> dict[tuple[str, str], dict[str, float]]:
         """The same for each name and side of one kind of mark. A reason counts on its own side."""
         query = (
             f"SELECT name, side, {_SUMS} FROM marks JOIN lines USING (n) WHERE kind = ? AND "
@@ -168,8 +168,10 @@ class SearchIndex:
         self._database.close()
 
 
-def _totals(sums: Iterable[float]) -> dict[str, int]:
-    return dict(zip(("rows", "submissions", "letters"), map(round, sums), strict=True))
+def _totals(sums: Iterable[float]) -> dict[str, float]:
+    rows, submissions, letters = sums
+    # A form letter whose wordings take different sides is divided between them.
+    return {"rows": rows, "submissions": round(submissions), "letters": round(letters, 2)}
 
 
 def _where(filters: Filters) -> tuple[str, list[Any]]:

@@ -26,8 +26,8 @@ export function select(attributes, options, chosen) {
   return h("select", attributes, items);
 }
 
-export const number = (count) => count.toLocaleString("en");
-export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const number = (count) => Math.round(count).toLocaleString("en");
+export const counted = (count, noun) => `${number(count)} ${noun}${Math.round(count) === 1 ? "" : "s"}`;
 export const swatch = (side) => h("span", { class: `swatch ${side}`, "aria-hidden": "true" });
 export const query = (values) => new URLSearchParams(Object.entries(values).filter(([, value]) => value)).toString();
 export const link = (filters, ...children) => h("a", { href: `#read?${query(filters)}` }, children);
