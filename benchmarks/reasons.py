@@ -20,6 +20,7 @@ from research.corpora import reason_sets as sets
 from research.corpora.consultations import read_real_replies
 from research.corpora.reason_docs import scored_record
 from research.corpora.records import to_docs
+from research.corpora.reply_cases import read_reply_cases
 from research.evaluation import hardware
 from research.packaging import markdown_table
 from spacy_stance.analysis.reasons.finding import Letter, find_reasons
@@ -90,6 +91,17 @@ def replies(reader: ReasonReader, debates: list[sets.Debate]) -> str:
     )
 
 
+def cued_replies(reader: ReasonReader, data: Path) -> str:
+    """The rare kinds, among sentences that look like them."""
+    lines = []
+    for kind, cases in read_reply_cases(data, Path("assets")).items():
+        column, gold = SENTENCE_KINDS.index(kind), np.array(list(cases.values()))[:, None]
+        read = reader.read(list(cases))
+        found = [reader.kind_scores(own).max(axis=0)[[column]] >= GIVEN for own in read]
+        lines.append([kind, len(gold), gold.sum(), *np.ravel(label_scores(gold, found))])
+    return markdown_table(["With a cue", "Of", "Labelled", "Precision", "Recall", "F1"], lines)
+
+
 def judged_reasons(
     reader: ReasonReader, debate: sets.Debate, sides: dict[str, str]
 ) -> Iterator[tuple[str, str]]:
@@ -136,6 +148,7 @@ def main(
     held_out = real if split == "dev" else sets.read_real(data, Path("assets"), "dev") + real
     print(matching(model, {f"ArgKP {split}": argkp, f"Real comments, {split}": real}), end="\n\n")
     print(grouping(reader, argkp), replies(reader, real), sep="\n\n", end="\n\n")
+    print(cued_replies(reader, data), end="\n\n")
     print(finding(reader, held_out, data, show), hardware(), sep="\n\n")
 
 
