@@ -44,6 +44,8 @@ def read_codebook_lines(path: Path) -> list[CodebookLine]:
         rows = [table.columns, *table.rows]
     else:
         rows = read_table(path, no_header=True).rows
+        if separator := _separator_in_header(rows):
+            rows = read_table(path, no_header=True, delimiter=separator).rows
     rows = [[unescaped(cell).strip() for cell in row] for row in rows if any(map(str.strip, row))]
     for place, row in enumerate(rows):
         folded = list(map(fold, row))
@@ -59,6 +61,16 @@ def read_codebook_lines(path: Path) -> list[CodebookLine]:
             "save the list as a .txt file with one reason a line."
         )
     return [CodebookLine(row[0], {}) for row in rows]
+
+
+def _separator_in_header(rows: list[list[str]]) -> str | None:
+    """With a space after each separator, a table looks like one column of prose."""
+    for row in rows:
+        for separator in ",;|" if len(row) == 1 else "":
+            names = list(map(fold, row[0].split(separator)))
+            if len(names) > 1 and "reason" in names:
+                return separator
+    return None
 
 
 def _line(cells: dict[str, str], name: str) -> CodebookLine:

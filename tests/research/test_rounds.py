@@ -22,8 +22,6 @@ SHIPPED = {
     "values": "values",
     "reasons": "reasons",
 }
-# The settings in which a config may be ahead of the shipped weights.
-NOT_COMPARED = {"ignore_case", "passage_tokens"}
 
 
 def filled(name, overrides=()):
@@ -37,16 +35,12 @@ def model_settings(name, overrides=()):
     return json.loads(json.dumps(settings))
 
 
-def compared(settings):
-    return {key: value for key, value in settings.items() if key not in NOT_COMPARED}
-
-
 @pytest.mark.parametrize(("preset", "name"), SHIPPED.items())
 def test_a_config_and_its_last_round_describe_the_shipped_model(preset, name):
-    shipped = compared(srsly.read_json(TRAINED / preset / "model.json")["settings"])
+    shipped = srsly.read_json(TRAINED / preset / "model.json")["settings"]
     last = plan_rounds(CONFIGS / f"{name}.cfg", Path(), {})[-1]
-    assert compared(model_settings(name)) == shipped
-    assert compared(model_settings(name, last.overrides)) == shipped
+    assert model_settings(name) == shipped
+    assert model_settings(name, last.overrides) == shipped
 
 
 def overrides_of_configs():
