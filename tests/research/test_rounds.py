@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 from research.evaluation import only_pipe
 from research.rounds import plan_rounds
 from research.steps import app
+from spacy_stance.models.runtime.checkpoint import LATER_SETTINGS, without_defaults
 from spacy_stance.pipeline.shim import NetworkShim
 from spacy_stance.presets import TRAINED
 
@@ -38,9 +39,12 @@ def model_settings(name, overrides=()):
 @pytest.mark.parametrize(("preset", "name"), SHIPPED.items())
 def test_a_config_and_its_last_round_describe_the_shipped_model(preset, name):
     shipped = srsly.read_json(TRAINED / preset / "model.json")["settings"]
-    last = plan_rounds(CONFIGS / f"{name}.cfg", Path(), {})[-1]
-    assert model_settings(name) == shipped
-    assert model_settings(name, last.overrides) == shipped
+    # The last round of values is a trial that doesn't ship.
+    last = plan_rounds(CONFIGS / f"{name}.cfg", Path(), {})[-2 if preset == "values" else -1]
+    for settings in (model_settings(name), model_settings(name, last.overrides)):
+        assert without_defaults(settings, LATER_SETTINGS) == without_defaults(
+            shipped, LATER_SETTINGS
+        )
 
 
 def overrides_of_configs():
