@@ -15,14 +15,14 @@ from research.packaging import markdown_table
 from spacy_stance import analyze
 from spacy_stance.labels import STANCES
 
-THEMES = 6
+THEMES, MIN_LETTERS = 6, 30
 _REACTIONS = {"positive": "favor", "negative": "against"}
 
 
 def main(
     preset: str = "accurate", data: Path = Path("assets/data"), kept: Path = Path("metrics")
 ) -> None:
-    """Print the shares, and for each theme the found reason that goes with it most."""
+    """Print the shares, and for each theme the found reason whose rows have it most often."""
     run = analyze(
         data / "boulder/correspondence.ods",
         sheet="all correspondence",
@@ -46,11 +46,12 @@ def main(
             lambda cell, own=line["reason"]: own in cell.split(" | ")
         )
         for line in run.reasons()
+        if line["letters"] >= MIN_LETTERS
     }
     table = []
     for theme, _ in Counter(name for own in themes for name in own if name).most_common(THEMES):
         has = (themes[0] == theme) | (themes[1] == theme)
-        reason = max(given, key=lambda own: given[own].corr(has))
+        reason = max(given, key=lambda own: has[given[own]].mean())
         shares = (f"{share:.0%}" for share in (has.mean(), has[given[reason]].mean()))
         table.append([theme, *shares, reason])
     header = ["Theme", "Of all rows", "Of the reason's rows", "The reason that goes with it most"]

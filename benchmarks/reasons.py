@@ -25,7 +25,8 @@ from research.evaluation import hardware
 from research.packaging import markdown_table
 from spacy_stance.analysis.reasons.finding import Letter, find_reasons
 from spacy_stance.analysis.reasons.reader import ReasonReader, load_reader
-from spacy_stance.labels import GIVEN, REPLY_KINDS, SENTENCE_KINDS, SIDES
+from spacy_stance.analysis.reasons.replies import reply_kinds
+from spacy_stance.labels import REPLY_KINDS, SIDES
 from spacy_stance.pipeline.readers import with_inputs
 from spacy_stance.stats.metrics import label_scores
 
@@ -76,14 +77,19 @@ def grouping(reader: ReasonReader, debates: list[sets.Debate]) -> str:
     return markdown_table(header, [np.mean(lines, axis=0).tolist()])
 
 
+def replies_found(reader: ReasonReader, sentences: list[str]) -> np.ndarray:
+    """Per sentence, whether it is taken for each of `REPLY_KINDS`."""
+    scores = (reader.kind_scores(own).max(axis=0) for own in reader.read(sentences))
+    found = map(reply_kinds, sentences, scores)
+    return np.array([[kind in own for kind in REPLY_KINDS] for own in found])
+
+
 def replies(reader: ReasonReader, debates: list[sets.Debate]) -> str:
     """By sentence."""
     sentences = [
         (t.text[s.start : s.end], s.kinds) for d in debates for t in d.texts for s in t.sentences
     ]
-    columns = [SENTENCE_KINDS.index(kind) for kind in REPLY_KINDS]
-    read = reader.read([words for words, _ in sentences])
-    found = [reader.kind_scores(own).max(axis=0)[columns] >= GIVEN for own in read]
+    found = replies_found(reader, [words for words, _ in sentences])
     gold = np.array([[kind in (kinds or ()) for kind in REPLY_KINDS] for _, kinds in sentences])
     lines = zip(REPLY_KINDS, gold.sum(axis=0), *label_scores(gold, found), strict=True)
     return markdown_table(
@@ -95,9 +101,8 @@ def cued_replies(reader: ReasonReader, data: Path) -> str:
     """The rare kinds, among sentences that look like them."""
     lines = []
     for kind, cases in read_reply_cases(data, Path("assets")).items():
-        column, gold = SENTENCE_KINDS.index(kind), np.array(list(cases.values()))[:, None]
-        read = reader.read(list(cases))
-        found = [reader.kind_scores(own).max(axis=0)[[column]] >= GIVEN for own in read]
+        gold = np.array(list(cases.values()))[:, None]
+        found = replies_found(reader, list(cases))[:, [REPLY_KINDS.index(kind)]]
         lines.append([kind, len(gold), gold.sum(), *np.ravel(label_scores(gold, found))])
     return markdown_table(["With a cue", "Of", "Labelled", "Precision", "Recall", "F1"], lines)
 

@@ -8,6 +8,8 @@ from spacy_stance.run.reasons_held import ANY_SIDE, Match, Said
 from spacy_stance.tables.comments import Comment
 
 MODEL, LEARNED, PERSON = "model", "learned", "person"
+# The model is in doubt when it gives its own label less than this.
+DOUBT_BELOW = 0.7
 
 
 class Score(NamedTuple):

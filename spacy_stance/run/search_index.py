@@ -10,13 +10,11 @@ from typing import Any
 from spacy_stance.errors import InputError
 from spacy_stance.run.ledger import groups_of
 from spacy_stance.run.reasons_held import ANY_SIDE
-from spacy_stance.run.rows import LEARNED, MODEL, PERSON, Answer, Row
+from spacy_stance.run.rows import DOUBT_BELOW, LEARNED, MODEL, PERSON, Answer, Row
 from spacy_stance.tables.cleaning import text_id
 
 PAGE_SIZE = 25
 MAX_QUERY_CHARACTERS = 500
-# The model is in doubt when it gives its own label less than this.
-DOUBT_BELOW = 0.7
 NO_REASON, ANY = "none", "any"
 # The texts lie apart, so that a filter scans only narrow rows.
 _TABLES = """

@@ -2,9 +2,11 @@ import random
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import spacy_stance
+from spacy_stance.analysis.reasons.replies import reply_kinds
 from spacy_stance.errors import InputError
 
 
@@ -180,3 +182,24 @@ def test_without_a_target_some_are_suggested(cli, fake):
     message = cli("analyze", example, "-o", "run", fails=True)
     assert re.findall(r'--target "(\w.*?)"', message)[0] == "congestion charge"
     assert not Path("run").exists()
+
+
+def test_a_request_for_time_needs_a_word_of_time():
+    sure = np.array([0, 0, 0, 0.9, 0])
+    assert reply_kinds("Please extend the deadline.", sure) == {"more_time": 0.9}
+    assert reply_kinds("I would like to voice my comments.", sure) == {}
+
+
+def test_a_letter_in_doubt_heads_no_reason(analyze, fake, write, read, docket, monkeypatch):
+    score = fake._score
+
+    def unsure_of_shops(text, jitter):
+        own = score(text, jitter)
+        return own._replace(probabilities=[0.4, 0.5, 0.1]) if "Shops" in text else own
+
+    monkeypatch.setattr(fake, "_score", unsure_of_shops)
+    write(docket)
+    analyze()
+    found = " ".join(line["reason"] for line in read("run/reasons.csv"))
+    assert "afford" in found
+    assert "Shops" not in found

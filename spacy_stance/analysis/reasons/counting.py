@@ -15,6 +15,7 @@ from spacy_stance.analysis.reasons import reader as reason_reader
 from spacy_stance.analysis.reasons.codebook import codebook_from, codebook_path
 from spacy_stance.analysis.reasons.finding import MAX_LETTERS, Letter, find_reasons
 from spacy_stance.analysis.reasons.reader import ReasonReader
+from spacy_stance.analysis.reasons.replies import reply_kinds
 from spacy_stance.errors import InputError
 from spacy_stance.labels import ARGUES, GIVEN, REPLY_KINDS, SENTENCE_KINDS, SIDES, THE_PROPOSAL
 from spacy_stance.run.folder import RunFolder
@@ -22,6 +23,7 @@ from spacy_stance.run.ledger import Ledger, Wording
 from spacy_stance.run.manifest import Manifest, is_sharded
 from spacy_stance.run.quotes_held import EXCLUDED
 from spacy_stance.run.reasons_held import CountedReasons, Match, Reason, Said, Span
+from spacy_stance.run.rows import DOUBT_BELOW
 from spacy_stance.run.sentences import Sentences, SentenceStore
 from spacy_stance.tables.cleaning import text_id
 
@@ -29,6 +31,7 @@ _TEXTS_AT_ONCE = 128
 # A letter is unusual when the codebook has a reason for at most this part of what it argues.
 _MOST_COVERED = 0.25
 _MIN_UNUSUAL_WORDS = 25
+_REPLY_COLUMNS = [SENTENCE_KINDS.index(kind) for kind in REPLY_KINDS]
 
 
 def sentence_store(run: RunFolder, reader: ReasonReader) -> AbstractContextManager[SentenceStore]:
@@ -76,8 +79,8 @@ def count_reasons(
             reasons = by_target.get(target, [])
             for side in SIDES if given is None else ():
                 letters = (
-                    Letter(text, store.get(text_id(text)), text_id(text) not in excluded)
-                    for text in _letters(ledger, target, side)
+                    Letter(one.text, store.get(text_id(one.text)), _may_head(one, excluded))
+                    for one in _letters(ledger, target, side)
                 )
                 reasons += [Reason(target, side, t) for t in find_reasons(reader, letters, topic)]
             counted.codebook += reasons
@@ -100,7 +103,7 @@ def _batches(wordings: Iterator[Wording]) -> Iterator[list[Wording]]:
         yield batch
 
 
-def _letters(ledger: Ledger, target: str, side: str) -> list[str]:
+def _letters(ledger: Ledger, target: str, side: str) -> list[Wording]:
     """A form letter counts once. They are taken by hash, so the order of the rows is no matter."""
     commonest: dict[int, Wording] = {}
 
@@ -115,7 +118,12 @@ def _letters(ledger: Ledger, target: str, side: str) -> list[str]:
                 )
         yield from commonest.values()
 
-    return [w.text for w in heapq.nsmallest(MAX_LETTERS, distinct(), key=lambda w: w.id)]
+    return heapq.nsmallest(MAX_LETTERS, distinct(), key=lambda w: w.id)
+
+
+def _may_head(wording: Wording, excluded: set[str]) -> bool:
+    """A letter in doubt may belong to the other side, and so may its reasons."""
+    return wording.answer.confidence >= DOUBT_BELOW and text_id(wording.text) not in excluded
 
 
 class _Matcher:
@@ -149,9 +157,9 @@ class _Matcher:
             reason, span = self._reasons[column], spans[scores[:, column].argmax()]
             matches.append(Match(reason.text, reason.side, round(float(best[column]), 3), *span))
         replies = [
-            Span(SENTENCE_KINDS[kind], round(float(kinds[row, kind]), 3), *spans[row])
-            for row, kind in np.argwhere(kinds >= GIVEN)
-            if SENTENCE_KINDS[kind] in REPLY_KINDS
+            Span(kind, score, *spans[row])
+            for row in np.flatnonzero((kinds[:, _REPLY_COLUMNS] >= GIVEN).any(axis=1))
+            for kind, score in reply_kinds(text[slice(*spans[row])], kinds[row]).items()
         ]
         return Said(matches, replies, _unusual(text, spans, kinds[:, ARGUES], scores))
 
