@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spacy_stance.analysis.sample import random_number
 from spacy_stance.labels import STANCES
 from spacy_stance.run.ledger import BASES
 from spacy_stance.run.rows import Score
@@ -44,8 +45,8 @@ class ScoringOrder:
             for target in comment.targets:
                 self._submissions[target][comment.text] += comment.weight
         texts = list(overall)
-        sizes = sum(own / own.sum() for own in self._weights(overall).values()) * np.ones(1)
-        uniforms = np.array([int(text_id(text, "order")[1:], 16) / 16**20 for text in texts])
+        sizes = np.sum([own / own.sum() for own in self._weights(overall).values()], axis=0)
+        uniforms = np.array([random_number(text, "order") for text in texts])
         order = draw_order(sizes, uniforms)
         self._sizes, self._uniforms = sizes[order], uniforms[order]
         self.places = {texts[row]: place for place, row in enumerate(order)}

@@ -43,6 +43,11 @@ class Sheet(NamedTuple):
     unlabelled: int
 
 
+def random_number(key: str, salt: str) -> float:
+    """From 0 to 1, and always the same for one key and salt."""
+    return int(text_id(key, salt)[1:], 16) / 16**20
+
+
 def draw(ledger: Ledger, target: str, count: int, trained_on: dict[str, str]) -> Draw:
     """Leaves out what the model was trained on, where it would look better than it is."""
 
@@ -59,7 +64,7 @@ def draw(ledger: Ledger, target: str, count: int, trained_on: dict[str, str]) ->
         (
             wording,
             sum(getattr(wording, basis) / totals[basis] for basis in BASES),
-            int(text_id(wording.id, salt)[1:], 16) / 16**20,
+            random_number(wording.id, salt),
         )
         for wording in pool()
     )
