@@ -1,12 +1,15 @@
 """Checks of training, saving and speed on a GPU. They need no network and no data."""
 
+import gc
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import spacy
+import torch
 from spacy.cli.train import train
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
@@ -22,12 +25,17 @@ from research.packaging import markdown_table
 from research.speed.contenders import Contender, through_nlp, zero_shot
 from research.speed.race import race
 from research.tiny_models import write_random_bases, write_random_deberta
+from spacy_stance import analyze
 from spacy_stance.analysis.predictor import Job
+from spacy_stance.labels import STANCES
+from spacy_stance.models.runtime.batching import GPU_BATCH_TOKENS, batch_tokens, restore_batches
 from spacy_stance.pipeline.readers import read_examples
 from spacy_stance.pipeline.scorers import stance_rows
 
 _STEPS = 40
 _SCORE_TOLERANCE = 1e-3
+_BFLOAT16_TOLERANCE = 0.05
+_ANALYZED_TEXTS, _SPARE_BYTES = 32, 96 * 2**20
 _BASE_SHAPE = {"width": 768, "layers": 6, "heads": 12}
 _LARGE_SHAPE = {"width": 1024, "layers": 12, "heads": 16}
 _TIMED_TEXTS = 256
@@ -88,6 +96,49 @@ def run_checks(folder: Path, configs: Path, gpu_id: int, tiny: bool) -> Iterator
                 f"{pipe}: loaded on {place}, scores move by {gap:.1e}",
                 bool(gap < _SCORE_TOLERANCE),
             )
+    if gpu_id >= 0:
+        yield from _analyze_checks(folder, folder / "stance/model-last")
+
+
+def _analyze_checks(folder: Path, model: Path) -> Iterator[tuple[str, bool]]:
+    """`analyze` on the GPU, with all of its memory and with little, against the CPU."""
+    rng, sentences = random.Random(0), list(invented_texts())
+    texts = [" ".join(rng.sample(sentences, 12)) for _ in range(_ANALYZED_TEXTS)]
+
+    def scores(name: str, device: str, precision: str) -> np.ndarray:
+        options: dict[str, Any] = {"model": model, "device": device, "precision": precision}
+        run = analyze(texts, targets="the plan", reasons=False, output=folder / name, **options)
+        return run.to_pandas()[[f"p_{stance}" for stance in STANCES]].to_numpy()
+
+    def compared(case: str, found: np.ndarray, tolerance: float) -> tuple[str, bool]:
+        gap, same = np.abs(found - on_cpu).max(), found.argmax(1) == on_cpu.argmax(1)
+        finding = f"analyze {case}: {same.mean():.0%} of the CPU's labels, scores move by {gap:.1e}"
+        return finding, bool(gap < tolerance)
+
+    on_cpu, gpu = scores("cpu", "cpu", "float32"), torch.device("cuda")
+    yield compared("in float32", scores("exact", "cuda", "float32"), _SCORE_TOLERANCE)
+    yield compared("in bfloat16", scores("halved", "cuda", "auto"), _BFLOAT16_TOLERANCE)
+    with _little_memory(model):
+        found = scores("cramped", "cuda", "float32")
+        tokens = batch_tokens(gpu)
+    finding, passed = compared(f"with batches cut to {tokens} tokens", found, _SCORE_TOLERANCE)
+    yield finding, passed and tokens < GPU_BATCH_TOKENS
+
+
+@contextmanager
+def _little_memory(model: Path) -> Iterator[None]:
+    """This process may hold the model's weights, and too little beside them for a whole batch."""
+    weights = only_pipe(spacy.load(model)).shim.network.parameters()
+    needed = sum(weight.nbytes for weight in weights)
+    gc.collect()
+    torch.cuda.empty_cache()
+    allowed = torch.cuda.memory_reserved() + needed + _SPARE_BYTES
+    torch.cuda.set_per_process_memory_fraction(allowed / torch.cuda.mem_get_info()[1])
+    try:
+        yield
+    finally:
+        torch.cuda.set_per_process_memory_fraction(1.0)
+        restore_batches()
 
 
 def speed_table(folder: Path, configs: Path, gpu_id: int, tiny: bool) -> str:

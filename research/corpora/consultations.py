@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,6 +22,10 @@ class Wordings(NamedTuple):
     question: str
     # Targets toward which a comment takes the opposite side.
     reversed: list[str]
+
+    def joined(self, further: Mapping[str, list[str]] | None) -> "Wordings":
+        """With an entry of rewordings.yml added."""
+        return self._replace(**{k: getattr(self, k) + v for k, v in (further or {}).items()})
 
 
 class Reply(NamedTuple):
@@ -68,11 +72,11 @@ def read_real_replies(data: Path, folder: Path, split: str) -> list[Reply]:
     return replies
 
 
-def read_written_replies(folder: Path, split: str) -> list[Reply]:
+def read_written_replies(folder: Path, split: str, files: Sequence[str] = ("*",)) -> list[Reply]:
     """A proposal's checksum decides whether it is dev. Comments on a real proposal never are."""
     real: Any = srsly.read_yaml(folder / "proposals.yml")
     replies = []
-    for path in sorted((folder / "written").glob("*.jsonl")):
+    for path in sorted(path for name in files for path in folder.glob(f"written/{name}.jsonl")):
         for item in _lines(path):
             name = item.get("answers", f"written {path.stem}")
             wordings = read_wordings(real.get(name, item))
@@ -83,6 +87,12 @@ def read_written_replies(folder: Path, split: str) -> list[Reply]:
                     for label, names_subject, text in item["comments"]
                 ]
     return replies
+
+
+def read_rewordings(folder: Path) -> dict[str, dict[str, list[str]]]:
+    """Further wordings of the real proposals, by their names."""
+    listed: Any = srsly.read_yaml(folder / "rewordings.yml")
+    return listed
 
 
 def read_wordings(listed: dict[str, Any], project: str = "") -> Wordings:

@@ -3,11 +3,16 @@
 from pathlib import Path
 
 from research.corpora import stance_sets as sets
-from research.corpora.consultations import Reply, read_real_replies, read_written_replies
+from research.corpora.consultations import (
+    Reply,
+    read_real_replies,
+    read_rewordings,
+    read_written_replies,
+)
 from research.corpora.leaks import HeldOut, prove_no_leak, without_leaks, words
 from research.corpora.own_labels import OwnLabels
 from research.corpora.records import Record, by_text, shuffled, write_docs
-from research.corpora.reply_forms import dev_record
+from research.corpora.reply_forms import dev_record, worded_records
 from research.corpora.valueeval import premise_alone, read_valueeval
 from research.corpora.vast import read_vast_rows
 
@@ -17,6 +22,8 @@ _ARGUMENT_DEV_ROWS = 100
 _VALUES_DEV_SHARE = 0.4
 # Arguments per set that a teacher may label with values. IBM-ArgQ has far more, on few motions.
 _UNLABELLED_ARGUMENTS = 5000
+# For each real proposal in the dev set of wordings.
+_WORDED_COMMENTS, _EVERY_REWORDING = 60, 3
 
 
 def convert_stance_evaluation(data: Path, own: OwnLabels, corpus: Path) -> None:
@@ -39,8 +46,21 @@ def convert_stance_evaluation(data: Path, own: OwnLabels, corpus: Path) -> None:
 
 
 def convert_written_replies(own: OwnLabels, corpus: Path) -> None:
-    """The dev set of comments that were written for the project, on held-out proposals."""
+    """The project's written comments: a dev set on held-out proposals, and the rest for values."""
     _write_dev(read_written_replies(own.consultations, "dev"), corpus / "replies-dev.spacy")
+    write_docs(
+        _as_arguments(read_written_replies(own.consultations, "train")),
+        corpus / "values-comments.spacy",
+    )
+
+
+def _as_arguments(replies: list[Reply]) -> list[Record]:
+    """For a teacher to label with values, since users' texts are comments and not premises."""
+    return [
+        Record(one.text, {"conclusion": one.wordings.names[0], "conclusion_stance": one.label})
+        for one in shuffled(replies)
+        if one.label != "neutral"
+    ]
 
 
 def convert_real_replies(data: Path, own: OwnLabels, corpus: Path) -> None:
@@ -48,6 +68,24 @@ def convert_real_replies(data: Path, own: OwnLabels, corpus: Path) -> None:
     replies = read_real_replies(data, own.consultations, "dev")
     _write_dev([one for one in replies if not one.passages], corpus / "comments-dev.spacy")
     _write_dev([one for one in replies if one.passages], corpus / "letters-dev.spacy")
+    write_docs(_in_several_wordings(replies, own), corpus / "wordings-dev.spacy")
+
+
+def _in_several_wordings(replies: list[Reply], own: OwnLabels) -> list[Record]:
+    """Comments that take a side, each under the same few wordings of its proposal."""
+    rewordings, records = read_rewordings(own.consultations), []
+    sided = [one for one in shuffled(replies) if one.label != "neutral" and not one.passages]
+    for name in sorted({one.consultation for one in sided}):
+        proposals = rewordings.get(name, {}).get("proposal", [])[::_EVERY_REWORDING]
+        for reply in [one for one in sided if one.consultation == name][:_WORDED_COMMENTS]:
+            records += worded_records(reply, proposals, name)
+    written = shuffled(read_written_replies(own.consultations, "dev"))
+    varied = [one for one in written if one.label != "neutral" and len(one.wordings.proposal) > 2]
+    for reply in varied[: 4 * _WORDED_COMMENTS]:
+        records += worded_records(
+            reply, [*reply.wordings.proposal, reply.wordings.question], "written"
+        )
+    return shuffled(records)
 
 
 def _write_dev(replies: list[Reply], path: Path) -> None:

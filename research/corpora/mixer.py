@@ -12,7 +12,7 @@ from research.corpora.leaks import prove_no_leak, stems, words
 from research.corpora.mixture import Mixture, Sources, held_out_texts, read_sources
 from research.corpora.own_labels import OwnLabels
 from research.corpora.records import Record, StanceRow, shuffled, write_docs
-from research.corpora.reply_forms import ReplyForms, motion_reply, passages_of
+from research.corpora.reply_forms import ReplyForms, VariedForms, motion_reply, passages_of
 from research.corpora.target_forms import Labelled, claim_form, motion_topic, topic_form
 from spacy_stance.labels import STANCES
 from spacy_stance.limits import MAX_TARGET_CHARACTERS
@@ -117,7 +117,11 @@ class Mixer:
             "replies": self._draw(sources.replies, mixture.replies),
             "motions": [motion_reply(row) for row in self._draw(sources.ibm, mixture.motions)],
         }
-        forms = ReplyForms(self.rng, other_targets)
+        forms = (
+            VariedForms(self.rng, other_targets, sources.rewordings)
+            if mixture.varied_wordings
+            else ReplyForms(self.rng, other_targets)
+        )
         return {
             kind: [
                 forms.record(r, mixture.short_wordings if _is_short(r.text) else mixture.wordings)

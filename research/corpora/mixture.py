@@ -1,6 +1,6 @@
 """What goes into a stance training mixture, and what must stay out of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,7 +10,12 @@ import srsly
 
 from research.corpora import stance_sets as sets
 from research.corpora.consultation_tests import READERS
-from research.corpora.consultations import Reply, read_real_replies, read_written_replies
+from research.corpora.consultations import (
+    Reply,
+    read_real_replies,
+    read_rewordings,
+    read_written_replies,
+)
 from research.corpora.leaks import HeldOut, without_leaks, words
 from research.corpora.own_labels import OwnLabels
 from research.corpora.records import StanceRow
@@ -54,6 +59,9 @@ class Mixture:
     # In how many ways such a comment is asked about, and one of under 45 words.
     wordings: int = 1
     short_wordings: int = 1
+    # Patterns for the files of written comments, and whether to use `VariedForms`.
+    reply_files: Sequence[str] = ("*",)
+    varied_wordings: bool = False
     # P-Stance tweets, and those of them that have further, model-labelled targets.
     pstance: int = 0
     tweets: int = 0
@@ -72,6 +80,7 @@ class Sources(NamedTuple):
     replies: Sequence[Reply] = ()
     pstance: Sequence[StanceRow] = ()
     tweets: Sequence[StanceRow] = ()
+    rewordings: Mapping[str, Mapping[str, list[str]]] = {}
 
 
 def read_mixture(path: Path, name: str) -> Mixture:
@@ -128,8 +137,10 @@ def read_sources(data: Path, own: OwnLabels, mixture: Mixture, held_out: HeldOut
             real=clean(read_real_replies(data, own.consultations, "train")),
             pstance=clean(sets.read_pstance(data, "train")),
             tweets=clean(sets.read_tweet_targets(data, own.tweet_targets)),
+            rewordings=read_rewordings(own.consultations) if mixture.varied_wordings else {},
         )
-    return sources._replace(replies=clean(read_written_replies(own.consultations, "train")))
+    replies = read_written_replies(own.consultations, "train", mixture.reply_files)
+    return sources._replace(replies=clean(replies))
 
 
 def _topic_key(topic: str) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """Training docs from comments on proposals, each asked about in several ways."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from research.corpora.consultations import Reply, Wordings
@@ -21,6 +21,7 @@ _PROPOSAL_FORMS = (
 _CODE_NAMES = ("Measure {}", "Bill {}", "Proposition {}", "Item {}", "Ordinance {}")
 _CONTEXT_SHARE = 0.12
 _CODE_NAME_SHARE = 0.03
+_LONG_PROPOSAL_SHARE = 0.5
 
 # A target, its label, and how often it is drawn.
 Asked = tuple[str, str, float]
@@ -53,6 +54,19 @@ def dev_record(reply: Reply, turn: int) -> Record:
     return Record(reply.text, {"stance": {THE_PROPOSAL: gold}, "stance_proposal": proposal})
 
 
+def ways_to_ask(wordings: Wordings) -> list[str]:
+    """Every target that asks about the proposal, or about its reverse."""
+    ways = [*map(framed, wordings.proposal), *wordings.names, wordings.question, *wordings.reversed]
+    return [way for way in ways if len(way) <= MAX_TARGET_CHARACTERS]
+
+
+def worded_records(reply: Reply, wordings: Sequence[str], subset: str) -> Iterator[Record]:
+    """The reply under each wording of its proposal. Each wording is scored as a subset."""
+    for number, proposal in enumerate(wordings, 1):
+        gold = {THE_PROPOSAL: {"label": reply.label, "subset": f"{subset} {number}"}}
+        yield Record(reply.text, {"stance": gold, "stance_proposal": proposal})
+
+
 class ReplyForms:
     """Draws the wordings. `other_targets` is where unrelated, neutral targets come from."""
 
@@ -71,7 +85,7 @@ class ReplyForms:
     def _asked_alone(self, reply: Reply) -> list[Asked]:
         wordings, label = reply.wordings, reply.label
         name = self.rng.choice(_PROPOSAL_FORMS).format(wordings.names[0])
-        asked = [(framed(proposal), label, 2.0) for proposal in wordings.proposal]
+        asked = [(framed(one), label, 4 / len(wordings.proposal)) for one in wordings.proposal]
         asked += [(framed(name), label, 1.0), (framed(wordings.question), label, 0.5)]
         asked += [(wordings.names[0], label, 2.0), (wordings.names[-1], label, 0.7)]
         asked += [(wordings.question, label, 0.7)]
@@ -112,3 +126,37 @@ class ReplyForms:
         # Sorting by exponential waiting times draws by weight, without replacement.
         drawn = sorted(usable, key=lambda one: self.rng.expovariate(one[2]))[:count]
         return {target: {"label": label, "nameable": False} for target, label, _ in drawn}
+
+
+class VariedForms(ReplyForms):
+    """Also the further wordings of real proposals, long proposals, and one as a plain target."""
+
+    def __init__(
+        self,
+        rng: random.Random,
+        other_targets: Sequence[str],
+        rewordings: Mapping[str, Mapping[str, list[str]]],
+    ) -> None:
+        super().__init__(rng, other_targets)
+        self.rewordings = rewordings
+
+    def record(self, reply: Reply, count: int) -> Record:
+        """A doc that asks about the reply in up to `count` ways."""
+        if further := self.rewordings.get(reply.consultation):
+            wordings = reply.wordings.joined(further)
+            reply = reply._replace(
+                wordings=wordings._replace(names=self.rng.sample(wordings.names, 2))
+            )
+        # What is too long for a target can only be given as the doc's proposal.
+        proposal = self.rng.choice(reply.wordings.proposal)
+        if (
+            len(framed(proposal)) > MAX_TARGET_CHARACTERS
+            and self.rng.random() < _LONG_PROPOSAL_SHARE
+        ):
+            gold = {THE_PROPOSAL: {"label": reply.label}}
+            return Record(reply.text, {"stance": gold, "stance_proposal": proposal})
+        return super().record(reply, count)
+
+    def _asked_alone(self, reply: Reply) -> list[Asked]:
+        plain = self.rng.choice(reply.wordings.proposal), reply.label, 1.0
+        return [*super()._asked_alone(reply), plain]

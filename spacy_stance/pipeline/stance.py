@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
@@ -15,6 +16,7 @@ from torch import Tensor
 from spacy_stance.errors import InputError
 from spacy_stance.labels import NEUTRAL, STANCES, THE_PROPOSAL
 from spacy_stance.limits import MAX_TARGET_CHARACTERS, check_text, checked_proposal, checked_targets
+from spacy_stance.models.runtime.checkpoint import Checkpoint
 from spacy_stance.models.stance.settings import LabelledPair, Pair
 from spacy_stance.pipeline import extensions
 from spacy_stance.pipeline.architectures import bart_stance
@@ -200,6 +202,11 @@ class StancePipe(NetworkPipe):
                     "Save the DocBin with store_user_data=True."
                 )
             reads_knowledge = self.knowledge is not None or any(one.knowledge for one in golds)
+            # A streamed corpus shows only its first docs here.
+            if weights_from is not None:
+                reads_knowledge |= Checkpoint.read(Path(weights_from)).fitted.get(
+                    "reads_knowledge", False
+                )
             self._start_training({"reads_knowledge": reads_knowledge}, weights_from)
             self.shim.network.prepare_training(self.loss_weights)
 

@@ -26,6 +26,11 @@ def halve_batches(device: torch.device) -> bool:
     return True
 
 
+def restore_batches() -> None:
+    """Undo every halving."""
+    _reduced.clear()
+
+
 def packed_batches(sizes: Sequence[int], budget: int) -> Iterator[range]:
     """Runs of items whose sizes add up to at most `budget`; a larger item goes alone."""
     start = total = 0
@@ -48,3 +53,13 @@ def padded_batches(
     for width, indices in by_width.items():
         for run in packed_batches([width] * len(indices), budget):
             yield indices[run.start : run.stop], width
+
+
+def fullest_batches(lengths: Sequence[int], budget: int) -> Iterator[tuple[list[int], int]]:
+    """The same in as few batches as fit the budget, each padded to its longest item."""
+    waiting = sorted(range(len(lengths)), key=lambda index: -lengths[index])
+    while waiting:
+        width = lengths[waiting[0]]
+        count = max(budget // width, 1)
+        yield waiting[:count], width
+        del waiting[:count]

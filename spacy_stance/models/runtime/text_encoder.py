@@ -8,13 +8,13 @@ import torch
 from torch import Tensor, nn
 
 from spacy_stance.errors import InputError
-from spacy_stance.models.runtime.batching import batch_tokens, padded_batches
+from spacy_stance.models.runtime.batching import batch_tokens, fullest_batches, padded_batches
 from spacy_stance.models.runtime.lora import add_adapters
 from spacy_stance.models.runtime.tokens import PlainTokenizer
 
 # A text's padding depends on its own length alone, so that any batch gives it the same bits.
 _PADDING_STEP = 8
-# Training and GPUs gain more from few batches than from little padding.
+# Training gains more from few batches than from little padding.
 _COARSE_PADDING_STEP = 16
 # RoBERTa's positions start at 2.
 _RESERVED_POSITIONS = 2
@@ -67,15 +67,21 @@ class TextEncoder(nn.Module):
                 f"{max(lengths)} tokens, and the encoder reads {self.max_tokens}. Shorten the "
                 "conclusion, target or proposal or, in training data, split the text."
             )
-        device = self.model.device
-        step = _COARSE_PADDING_STEP if self.training or device.type != "cpu" else _PADDING_STEP
-        for rows, width in padded_batches(lengths, batch_tokens(device), step):
+        for rows, width in self._batched(lengths):
             padded = partial(self._padded, width=min(width, self.max_tokens))
             mask = padded([[1] * lengths[row] for row in rows], 0)
             batch = {"input_ids": padded([inputs[row][0] for row in rows], self._pad_id)}
             if self._uses_segments:
                 batch["token_type_ids"] = padded([inputs[row][1] for row in rows], 0)
             yield rows, self.model(**batch, attention_mask=mask).last_hidden_state, mask.bool()
+
+    def _batched(self, lengths: list[int]) -> Iterator[tuple[list[int], int]]:
+        device = self.model.device
+        # A GPU waits for each batch's kernels to be launched, and hardly notices padding.
+        if device.type != "cpu":
+            return fullest_batches(lengths, batch_tokens(device))
+        step = _COARSE_PADDING_STEP if self.training else _PADDING_STEP
+        return padded_batches(lengths, batch_tokens(device), step)
 
     def _padded(self, rows: list[list[int]], value: int, width: int) -> Tensor:
         filled = [row + [value] * (width - len(row)) for row in rows]

@@ -1,10 +1,12 @@
 """Attention over sequences that are laid end to end. Tensors are (tokens, heads, head width)."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Protocol
 
 import torch
 from torch import Tensor
+from torch.nn.attention.varlen import varlen_attn
 from torch.nn.functional import scaled_dot_product_attention
 
 
@@ -21,7 +23,18 @@ def layout(
     """`masks` has one (queries, keys) table per sequence, or none at all."""
     if device.type == "cpu":
         return OneByOne(query_lengths, key_lengths, masks)
+    if device.type == "cuda" and not masks and _has_flash_attention(device):
+        return Unpadded(query_lengths, key_lengths, device)
     return Fused(query_lengths, key_lengths, masks, device)
+
+
+def _has_flash_attention(device: torch.device) -> bool:
+    """Its kernels take 16-bit numbers, on Ampere and later. Windows builds lack them."""
+    return (
+        torch.is_autocast_enabled("cuda")
+        and torch.backends.cuda.is_flash_attention_available()
+        and torch.cuda.get_device_capability(device) >= (8, 0)
+    )
 
 
 class OneByOne:
@@ -54,6 +67,23 @@ class OneByOne:
         return torch.cat(read, dim=1)[0]
 
 
+class Unpadded:
+    """FlashAttention over the sequences as they lie. It takes no masks."""
+
+    def __init__(
+        self, query_lengths: list[int], key_lengths: list[int], device: torch.device
+    ) -> None:
+        starts = [list(accumulate(own, initial=0)) for own in (query_lengths, key_lengths)]
+        self.starts = torch.tensor(starts, dtype=torch.int32, device=device)
+        self.longest = max(query_lengths), max(key_lengths)
+
+    def attend(self, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+        """One call for all sequences."""
+        read = varlen_attn(queries, keys, values, self.starts[0], self.starts[1], *self.longest)
+        assert isinstance(read, Tensor)
+        return read
+
+
 class Fused:
     """One kernel for the batch, since a GPU waits on launches. Only attention sees padding."""
 
@@ -72,22 +102,29 @@ class Fused:
             visible = visible.repeat(1, 1, real_queries.shape[1], 1)
             for own, mask in zip(visible, masks, strict=True):
                 own[0, : len(mask), : mask.shape[1]] = mask
-        self.query_places, self.key_places = query_places.to(device), key_places.to(device)
-        self.visible, self.real = visible.to(device), real_queries.flatten().nonzero().to(device)
+        real = real_queries.flatten().nonzero()[:, 0]
+        self.query_places, self.key_places, self.visible, self.real = (
+            table.to(device) for table in (query_places, key_places, visible, real)
+        )
 
     def attend(self, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
         """One call for all sequences, padded to the longest."""
         read = scaled_dot_product_attention(
-            queries[self.query_places].transpose(1, 2),
-            keys[self.key_places].transpose(1, 2),
-            values[self.key_places].transpose(1, 2),
+            _by_head(queries, self.query_places),
+            _by_head(keys, self.key_places),
+            _by_head(values, self.key_places),
             attn_mask=self.visible,
         )
-        return read.transpose(1, 2).flatten(0, 1)[self.real[:, 0]]
+        return read.transpose(1, 2).flatten(0, 1).index_select(0, self.real)
+
+
+def _by_head(packed: Tensor, places: Tensor) -> Tensor:
+    # Plain indexing would sort the places in its backward pass.
+    return packed.index_select(0, places.flatten()).unflatten(0, places.shape).transpose(1, 2)
 
 
 def _padded_places(lengths: list[int]) -> tuple[Tensor, Tensor]:
     """Per (sequence, position): the packed row, and whether the sequence is that long."""
     sizes, positions = torch.tensor(lengths)[:, None], torch.arange(max(lengths))
     real = positions < sizes
-    return (sizes.cumsum(0) - sizes + positions) * real, real
+    return sizes.cumsum(0) - sizes + positions % sizes, real
