@@ -91,7 +91,8 @@ def read_written_replies(folder: Path, split: str, files: Sequence[str] = ("*",)
 
 def read_rewordings(folder: Path) -> dict[str, dict[str, list[str]]]:
     """Further wordings of the real proposals, by their names."""
-    listed: Any = srsly.read_yaml(folder / "rewordings.yml")
+    path = folder / "rewordings.yml"
+    listed: Any = srsly.read_yaml(path) if path.exists() else {}
     return listed
 
 
