@@ -5,6 +5,7 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,7 @@ from spacy_stance.analysis.shares import count_shares
 from spacy_stance.analysis.sources import label_sources, source_of, stop_for_target
 from spacy_stance.errors import InputError
 from spacy_stance.limits import checked_title
+from spacy_stance.presets import ANALYZE_PRESET, AUTO_PRESET, DEFAULT_PRESET, check_single_model
 from spacy_stance.report.page import summary_html, title_of, write_partial_report, write_report
 from spacy_stance.run.folder import RunFolder
 from spacy_stance.run.manifest import Manifest, is_sharded
@@ -205,6 +207,7 @@ def analyze(
     title, reasons = checked_title(title), True if reasons is None else reasons
     run = _temporary_run() if output is None else Run(Path(output))
     if ray is not None:
+        check_single_model(preset, "--ray")
         if (
             source.attachments
             or source.sheet
@@ -224,6 +227,8 @@ def analyze(
         return run
     if actors:
         raise InputError("--actors goes with --ray.")
+    if preset is None and model is None:
+        choice = replace(choice, preset=_default_preset(run))
     intake = comments_from_table(source, table or source.read())
     if on_read:
         on_read(intake)
@@ -241,6 +246,13 @@ def analyze(
         progress=progress,
     )
     return run
+
+
+def _default_preset(run: Run) -> str:
+    """A folder that may have been begun under another default carries on under that one."""
+    before = run.saved_manifest()
+    own = before["settings"]["model"] if before else None
+    return own if own in (DEFAULT_PRESET, AUTO_PRESET) else ANALYZE_PRESET
 
 
 def _temporary_run() -> Run:

@@ -7,7 +7,13 @@ from spacy_stance.errors import InputError
 
 TRAINED = Path(__file__).parent / "trained"
 STANCE_PRESETS = ("accurate", "fast")
+# Where one model is needed: in the pipe, in `adapt` and with Ray.
 DEFAULT_PRESET = "accurate"
+# Not a model: `fast` answers where it is sure, and `accurate` the rest.
+AUTO_PRESET = "auto"
+RUN_PRESETS = (AUTO_PRESET, *STANCE_PRESETS)
+# The default of `analyze` and `evaluate`.
+ANALYZE_PRESET = AUTO_PRESET
 # Names a target for models that never learned to.
 NAMING_PRESET = "fast"
 VALUES_PRESET = "values"
@@ -16,6 +22,15 @@ REASONS_PRESET = "reasons"
 Precision = Literal["auto", "float32", "bfloat16", "int8"]
 PRECISIONS: tuple[str, ...] = get_args(Precision)
 DEVICES = ("auto", "cpu", "cuda", "mps")
+
+
+def check_single_model(preset: str | None, user: str) -> None:
+    """Refuse `auto` on behalf of a `user` that works with one model."""
+    if preset == AUTO_PRESET:
+        raise InputError(
+            f"The preset {AUTO_PRESET!r} combines two models, and {user} takes one. "
+            f"Choose from: {', '.join(STANCE_PRESETS)}."
+        )
 
 
 def check_precision(name: str) -> None:

@@ -16,6 +16,7 @@ from spacy_stance.analysis.labelled import Labelled, LabelSource, read_labelled
 from spacy_stance.analysis.predictor import ModelChoice, Progress, no_progress
 from spacy_stance.errors import InputError
 from spacy_stance.labels import STANCES
+from spacy_stance.presets import check_single_model
 from spacy_stance.run.labels_held import ADAPTATION_FILE
 from spacy_stance.run.rows import Score
 from spacy_stance.stats.bootstrap import bootstrap
@@ -66,6 +67,7 @@ def adapt(
     progress: Progress = no_progress,
 ) -> Adaptation:
     """Train on four fifths of the labels, measure on the rest, and save the pipeline."""
+    check_single_model(choice.preset, "`adapt`")
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise InputError(f"{folder} exists, and no model is ever overwritten. Change -o.")
     labelled, proposal = read_labelled(given), given.source.proposal

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spacy_stance.analysis import predictor
+from spacy_stance.analysis.audit import audit_targets
+from spacy_stance.analysis.cascade import Cascade
 from spacy_stance.analysis.labelled import (
     Labelled,
     LabelledFile,
@@ -79,8 +81,10 @@ def evaluate_file(
     """Score a labelled file, and compare."""
     labelled = read_labelled(given)
     rows = _unseen(labelled.rows, choice.trained_on(), labelled.skipped)
-    scores = score_rows(predictor.load_predictor(choice), rows, given.source.proposal, progress)
-    return _compare(rows, scores, labelled.skipped)
+    model, proposal = predictor.load_predictor(choice), given.source.proposal
+    if isinstance(model, Cascade):
+        audit_targets(model, (Job(row.text, [row.target], proposal) for row in rows))
+    return _compare(rows, score_rows(model, rows, proposal, progress), labelled.skipped)
 
 
 def score_rows(

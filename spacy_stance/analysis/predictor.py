@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from spacy_stance.analysis.bare_verdicts import gives_reason
+from spacy_stance.analysis.cascade import Cascade
 from spacy_stance.errors import InputError
 from spacy_stance.labels import STANCES
-from spacy_stance.presets import DEFAULT_PRESET, DEVICES, STANCE_PRESETS, check_precision
+from spacy_stance.presets import AUTO_PRESET, DEFAULT_PRESET, DEVICES, RUN_PRESETS, check_precision
 from spacy_stance.run.labels_held import read_trained_on
 from spacy_stance.run.rows import Score
 from spacy_stance.tables.cleaning import model_text, text_id
@@ -17,6 +18,8 @@ from spacy_stance.tables.cleaning import model_text, text_id
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
+
+    from spacy_stance.pipeline.stance_reading import Reading
 
 TEXTS_PER_STEP = 32
 # The pipe's thresholds are set for F1, so a value can win its vote while being unlikely.
@@ -49,8 +52,8 @@ class ModelChoice:
             )
         if self.preset is not None and self.folder is not None:
             raise InputError("Give --preset or --model, not both.")
-        if self.preset is not None and self.preset not in STANCE_PRESETS:
-            names = ", ".join(STANCE_PRESETS)
+        if self.preset is not None and self.preset not in RUN_PRESETS:
+            names = ", ".join(RUN_PRESETS)
             raise InputError(f"There is no preset {self.preset!r}. The presets: {names}.")
         if self.precision is not None:
             check_precision(self.precision)
@@ -98,7 +101,11 @@ class PipelinePredictor:
     """A spaCy pipeline with a pipe named "stance", and perhaps one named "values"."""
 
     def __init__(self, nlp: "Language") -> None:
+        from spacy_stance.pipeline.score_cache import ScoreCache
+
         self._nlp = nlp
+        self._stance: Any = nlp.get_pipe("stance")
+        self._stance.cache = ScoreCache()
 
     @cached_property
     def fingerprints(self) -> dict[str, Any]:
@@ -115,25 +122,50 @@ class PipelinePredictor:
 
     def score(self, jobs: Sequence[Job]) -> list[list[Score]]:
         """One score for each target of each job."""
-        from spacy_stance.pipeline.examples import doc_with_targets
-
-        docs = [
-            doc_with_targets(self._nlp, model_text(j.text), j.targets, j.proposal) for j in jobs
-        ]
         return [
             [_score(doc._.stance[target], self._values(doc, job)) for target in job.targets]
-            for doc, job in zip(self._nlp.pipe(docs), jobs, strict=True)
+            for doc, job in zip(self._nlp.pipe(self._docs(jobs)), jobs, strict=True)
         ]
 
     def score_stance(self, jobs: Sequence[Job]) -> list[list[Score]]:
         """The same without values and evidence."""
-        pipe: Any = self._nlp.get_pipe("stance")
+        pipe = self._stance
         finds_evidence, pipe.evidence = pipe.evidence, False
         try:
             with self._nlp.select_pipes(enable="stance"):
                 return self.score(jobs)
         finally:
             pipe.evidence = finds_evidence
+
+    def read(self, jobs: Sequence[Job]) -> list[dict[str, "Reading"]]:
+        """Each job's stances by target, for a cascade to choose from. A job may have no target."""
+        readings = iter(self._stance.read(self._docs([job for job in jobs if job.targets])))
+        return [next(readings) if job.targets else {} for job in jobs]
+
+    @staticmethod
+    def bare_scores(readings: Sequence[Sequence["Reading"]]) -> list[list[Score]]:
+        """The scores of readings as they are."""
+        return [[_score(reading.result, []) for reading in own] for own in readings]
+
+    def complete(
+        self, jobs: Sequence[Job], readings: Sequence[Sequence["Reading"]]
+    ) -> list[list[Score]]:
+        """The scores of any model's readings, with this pipeline's evidence and values."""
+        if self._stance.evidence:
+            self._stance.add_evidence([reading for own in readings for reading in own])
+        with self._nlp.select_pipes(disable="stance"):
+            docs = list(self._nlp.pipe(self._docs(jobs)))
+        return [
+            [_score(reading.result, self._values(doc, job)) for reading in own]
+            for doc, job, own in zip(docs, jobs, readings, strict=True)
+        ]
+
+    def _docs(self, jobs: Sequence[Job]) -> list["Doc"]:
+        from spacy_stance.pipeline.examples import doc_with_targets
+
+        return [
+            doc_with_targets(self._nlp, model_text(j.text), j.targets, j.proposal) for j in jobs
+        ]
 
     def _values(self, doc: "Doc", job: Job) -> list[str]:
         question = " ".join([*job.targets, job.proposal or ""])
@@ -183,7 +215,11 @@ def load_pipeline(choice: ModelChoice) -> "Language":
 
 def load_predictor(choice: ModelChoice) -> Predictor:
     """Load the chosen models."""
-    return PipelinePredictor(load_pipeline(choice))
+    if choice.preset != AUTO_PRESET:
+        return PipelinePredictor(load_pipeline(choice))
+    accurate = load_pipeline(replace(choice, preset="accurate", values=False, evidence=False))
+    fast = load_pipeline(replace(choice, preset="fast"))
+    return Cascade(PipelinePredictor(fast), PipelinePredictor(accurate))
 
 
 def scores_by_id(model: Predictor, jobs: Sequence[Job]) -> dict[str, Score]:

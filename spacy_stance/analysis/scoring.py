@@ -8,7 +8,9 @@ from typing import Any
 
 from spacy_stance.about import __version__
 from spacy_stance.analysis import guard, predictor
+from spacy_stance.analysis.audit import audit_targets
 from spacy_stance.analysis.campaigns import mark_campaigns
+from spacy_stance.analysis.cascade import Cascade
 from spacy_stance.analysis.labelled import source_name
 from spacy_stance.analysis.partial import PartialShares, ScoringOrder
 from spacy_stance.analysis.predictor import Job, ModelChoice, Progress, no_progress
@@ -85,6 +87,10 @@ def score_into(
         run.save_trained_on(choice.trained_on())
         if codebook:
             run.save_codebook(codebook, codebook_path(reasons))
+        if isinstance(model, Cascade):
+            with run.store(manifest) as store:
+                manifest["audits"] = audit_targets(model, pending_jobs(intake), store)
+            run.save_manifest(manifest)
         _score_missing(run, manifest, intake, model, reader, report_partly, progress)
         if reader:
             count_reasons(run, manifest, reader)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from spacy_stance.analysis.cascade import Cascade
 from spacy_stance.analysis.predictor import Job, Predictor
 from spacy_stance.analysis.sample import draw
 from spacy_stance.labels import SIDES, THE_PROPOSAL
@@ -48,12 +49,18 @@ def check_wordings(
     for target in largest[:_TARGETS_CHECKED]:
         drawn = draw(ledger, target, SAMPLE_SIZE, {})
         sample, moves = drawn.wordings, []
+        cascade = model if isinstance(model, Cascade) and target in model.trusted else None
         for other in rewordings(target, proposal):
             # Saved like any score, so that repeating the command scores nothing.
-            keys = [text_id(wording.text, json.dumps(other[1:])) for wording in sample]
+            question = json.dumps([*other[1:], target] if cascade else other[1:])
+            keys = [text_id(wording.text, question) for wording in sample]
             if missing := {k: w for k, w in zip(keys, sample, strict=True) if k not in saved}:
                 jobs = [Job(w.text, [other.target], other.proposal) for w in missing.values()]
-                new = {k: own[0] for k, own in zip(missing, model.score_stance(jobs), strict=True)}
+                asked = [wording.answer.score.label for wording in missing.values()]
+                scores = (
+                    cascade.score_reworded(jobs, asked) if cascade else model.score_stance(jobs)
+                )
+                new = {key: own[0] for key, own in zip(missing, scores, strict=True)}
                 store.add(new)
                 saved |= new
             labels = [saved[key].label for key in keys]

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from spacy_stance.cli import options
 from spacy_stance.cli.terminal import progress_bar, say
 from spacy_stance.errors import InputError
+from spacy_stance.presets import ANALYZE_PRESET
 
 
 def sample(
@@ -69,6 +70,8 @@ def evaluate(
         raise InputError(f"--labels goes with a run folder, and {source} is not one.")
     else:
         given = label_source(source, {**reading, "proposal": options.proposal_text(proposal)})
+        if preset is None and model is None:
+            preset = ANALYZE_PRESET
         choice = ModelChoice(preset, model, values=False, evidence=False, device=device)
         with progress_bar("Scoring", " texts") as progress:
             evaluation = evaluate_file(given, choice, progress)
@@ -97,7 +100,7 @@ def adapt(
     file: Annotated[Path, Argument(help="A file of labelled comments, such as a run's sheet.")],
     output: Annotated[Path, Option("--output", "-o", help="A new folder for the pipeline.")],
     proposal: options.Proposal = None,
-    preset: options.Preset = None,
+    preset: options.SinglePreset = None,
     model: options.Model = None,
     device: options.Device = "auto",
     no_values: options.NoValues = False,

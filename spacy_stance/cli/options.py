@@ -10,7 +10,13 @@ from typer import Argument, Option
 
 from spacy_stance.errors import InputError
 from spacy_stance.limits import MAX_PROPOSAL_CHARACTERS
-from spacy_stance.presets import DEFAULT_PRESET, DEVICES, STANCE_PRESETS
+from spacy_stance.presets import (
+    ANALYZE_PRESET,
+    DEFAULT_PRESET,
+    DEVICES,
+    RUN_PRESETS,
+    STANCE_PRESETS,
+)
 
 Command = Callable[..., None]
 # Room for any proposal under the limit, in any encoding and with much white space.
@@ -29,6 +35,9 @@ Labels = Annotated[
     ),
 ]
 Preset = Annotated[
+    str | None, Option(help=f"{', '.join(RUN_PRESETS)}. [default: {ANALYZE_PRESET}]")
+]
+SinglePreset = Annotated[
     str | None, Option(help=f"{' or '.join(STANCE_PRESETS)}. [default: {DEFAULT_PRESET}]")
 ]
 Model = Annotated[Path | None, Option(help="A saved pipeline, such as one from `adapt`.")]

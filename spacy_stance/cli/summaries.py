@@ -13,7 +13,7 @@ from spacy_stance.analysis.wording import describe_check
 from spacy_stance.api import Run
 from spacy_stance.cli.terminal import say, say_table
 from spacy_stance.labels import STANCES
-from spacy_stance.presets import STANCE_PRESETS
+from spacy_stance.presets import RUN_PRESETS
 from spacy_stance.run.ledger import BASES
 from spacy_stance.stats.prevalence import Interval
 from spacy_stance.tables.comments import Intake
@@ -58,7 +58,7 @@ def say_forecast(intake: Intake) -> None:
     for text in islice(texts, 3):
         say("  " + shorten(" ".join(text[:200].split()), 90))
     say("Expected time on two CPU cores, roughly, once the models are downloaded:")
-    say_table([(p, _duration(expected_seconds(intake, p))) for p in STANCE_PRESETS])
+    say_table([(p, _duration(expected_seconds(intake, p))) for p in RUN_PRESETS])
 
 
 def say_raw_shares(run: Run) -> None:

@@ -17,6 +17,7 @@ from spacy_stance.presets import (
     STANCE_PRESETS,
     VALUES_PRESET,
     Precision,
+    check_single_model,
 )
 
 _SHARED_DEFAULTS = {"base_model": None, "precision": "auto", "training_precision": "auto"}
@@ -75,6 +76,7 @@ def make_stance(
     proposal: str | None = None,
 ) -> StancePipe:
     """The `stance` pipe, from checked settings. docs/pipes.md describes them."""
+    check_single_model(preset, "the stance pipe")
     if preset is not None and preset not in STANCE_PRESETS:
         raise InputError(f"Unknown preset {preset!r}. Choose from: {', '.join(STANCE_PRESETS)}.")
     pipe = StancePipe(

@@ -24,11 +24,15 @@ from spacy_stance.pipeline.evidence_spans import evidence_spans
 from spacy_stance.pipeline.examples import gold_stances
 from spacy_stance.pipeline.knowledge import KnowledgeSource, look_up
 from spacy_stance.pipeline.network_pipe import NetworkPipe
+from spacy_stance.pipeline.score_cache import ScoreCache
 from spacy_stance.pipeline.shim import NetworkShim
 from spacy_stance.pipeline.stance_reading import (
+    Reading,
+    Scorer,
     Target,
+    add_evidence,
     as_read,
-    read_stances,
+    read_windows,
     score_passages,
     split,
 )
@@ -57,6 +61,8 @@ class StancePipe(NetworkPipe):
         self.proposal, self.knowledge = proposal, knowledge
         # Only the network knows what they weigh.
         self.loss_weights = loss_weights
+        # A run sets one, because its comments repeat each other.
+        self.cache: ScoreCache | None = None
         extensions.register("stance_targets", "stance_proposal", self.extension)
         extensions.register_span_result(self.extension)
 
@@ -88,8 +94,14 @@ class StancePipe(NetworkPipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[dict[str, Any]]:
         """Per doc, a result for each of its targets. A blank doc has none."""
-        docs = list(docs)
-        results: list[dict[str, Any]] = [{} for _ in docs]
+        readings = self.read(list(docs))
+        if self.evidence:
+            self.add_evidence([reading for own in readings for reading in own.values()])
+        return [{target: reading.result for target, reading in own.items()} for own in readings]
+
+    def read(self, docs: Sequence[Doc]) -> list[dict[str, Reading]]:
+        """The first half of `predict`: the stances, before any search for evidence."""
+        results: list[dict[str, Reading]] = [{} for _ in docs]
         given = [self._given_targets(doc) for doc in docs]
         rows = [i for i, doc in enumerate(docs) if doc.text.strip() and given[i] != []]
         if not rows or self.replayed_scores is not None:
@@ -102,12 +114,21 @@ class StancePipe(NetworkPipe):
         with self.shim.running(self.precision) as network:
             texts = {row: split(network, docs[row]) for row in rows}
             questions = [(texts[row], one) for (row, _), one in zip(asked, worded, strict=True)]
-            answers = self.shim.within_memory(
-                lambda: read_stances(network, questions, self.evidence)
-            )
+            scorer = self._cached(network)
+            answers = self.shim.within_memory(lambda: read_windows(scorer, questions))
         for (row, target), answer in zip(asked, answers, strict=True):
             results[row][target] = answer
         return results
+
+    def add_evidence(self, readings: Sequence[Reading]) -> None:
+        """The second half. The readings may be another stance pipe's."""
+        if readings:
+            with self.shim.running(self.precision) as network:
+                scorer = self._cached(network)
+                self.shim.within_memory(lambda: add_evidence(scorer, readings))
+
+    def _cached(self, network: Any) -> Scorer:
+        return self.cache.over(network, self.precision) if self.cache else network
 
     def set_annotations(self, docs: Iterable[Doc], scores: Sequence[dict[str, Any]]) -> None:
         """Write the results, and their evidence as spans, under the name `extension`."""

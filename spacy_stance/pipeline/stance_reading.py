@@ -1,7 +1,7 @@
 """From the scores of a text's windows to its stance and the evidence for it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import torch
 from spacy.tokens import Doc
@@ -28,6 +28,21 @@ class Target(NamedTuple):
     knowledge: str = ""
 
 
+class Reading(NamedTuple):
+    """A result, and the sentences of its deciding window, one of which is its evidence."""
+
+    result: dict[str, Any]
+    sentences: list[Passage]
+    target: Target
+
+
+class Scorer(Protocol):
+    """A stance network, or a cache over one."""
+
+    def probabilities(self, pairs: Sequence[Pair]) -> Tensor:
+        """Per pair, the probabilities of favor, against and neutral."""
+
+
 def as_read(target: str, proposal: str | None, description: str = "") -> Target:
     """What the model is asked. A proposal is the target itself, or else context for it."""
     if proposal is None:
@@ -44,7 +59,7 @@ def split(network: "StanceModel", doc: Doc) -> SplitText:
 
 
 def score_passages(
-    network: "StanceModel", questions: Sequence[tuple[Sequence[Passage], Target]]
+    network: Scorer, questions: Sequence[tuple[Sequence[Passage], Target]]
 ) -> Sequence[Tensor]:
     """For each (passages, target), a row of probabilities per passage."""
     pairs = [Pair(passage.text, *target) for passages, target in questions for passage in passages]
@@ -59,12 +74,9 @@ def combine_windows(probabilities: Tensor) -> Tensor:
     return (_SIDEDNESS_POWER * counted.values.log()).softmax(dim=0) @ probabilities[counted.indices]
 
 
-def read_stances(
-    network: "StanceModel", questions: Sequence[tuple[SplitText, Target]], evidence: bool
-) -> list[dict[str, Any]]:
-    """One result per (text, target). Without `evidence`, it is given only where it is free."""
-    results = []
-    searches: list[tuple[dict[str, Any], list[Passage], Target]] = []
+def read_windows(network: Scorer, questions: Sequence[tuple[SplitText, Target]]) -> list[Reading]:
+    """One reading per (text, target). It has evidence only where that is free."""
+    readings = []
     by_window = score_passages(network, [(text.windows, target) for text, target in questions])
     for (text, target), windows in zip(questions, by_window, strict=True):
         scores = combine_windows(windows)
@@ -75,18 +87,21 @@ def read_stances(
             "evidence": None,
             "windows": len(windows),
         }
-        results.append(result)
-        if label != NEUTRAL:
-            sentences = text.sentences_in(text.windows[int(windows[:, label].argmax())])
-            if len(sentences) == 1:
-                result["evidence"] = _span(sentences[0])
-            elif evidence:
-                searches.append((result, sentences, target))
-    by_sentence = score_passages(network, [search[1:] for search in searches])
+        deciding = text.windows[int(windows[:, label].argmax())]
+        sentences = [] if label == NEUTRAL else text.sentences_in(deciding)
+        if len(sentences) == 1:
+            result["evidence"] = _span(sentences[0])
+        readings.append(Reading(result, sentences, target))
+    return readings
+
+
+def add_evidence(network: Scorer, readings: Sequence[Reading]) -> None:
+    """Give each result the sentence that speaks most for its label, whichever model gave that."""
+    searches = [reading for reading in readings if len(reading.sentences) > 1]
+    by_sentence = score_passages(network, [(one.sentences, one.target) for one in searches])
     for (result, sentences, _), scores in zip(searches, by_sentence, strict=True):
         best = scores[:, STANCES.index(result["label"])].argmax()
         result["evidence"] = _span(sentences[int(best)])
-    return results
 
 
 def _span(passage: Passage) -> dict[str, int]:

@@ -61,6 +61,8 @@ def _scoring(manifest: Manifest, ledger: Ledger, adapted_on: int) -> list[str]:
         f"{' and '.join(targets)} with spacy-stance {manifest['version']} "
         f"(model “{settings['model']}”{adapted})."
     ]
+    if "audits" in manifest:
+        sentences.append(_who_answered(manifest, ledger))
     if settings["proposal"]:
         sentences.append(f"The model was told that the proposal is: “{settings['proposal']}”")
     if scored.rows < rows:
@@ -77,8 +79,30 @@ def _scoring(manifest: Manifest, ledger: Ledger, adapted_on: int) -> list[str]:
     ending = "; near-copies were not looked for." if is_sharded(manifest) else campaigns
     sentences.append(f"In counts by distinct letter, identical texts count once{ending}")
     if "values" in manifest["models"]:
-        sentences.append("Values were assigned by a second model and were not checked.")
+        sentences.append("Values were assigned by a separate model and were not checked.")
     return sentences
+
+
+def _who_answered(manifest: Manifest, ledger: Ledger) -> str:
+    """Under the preset `auto`."""
+    audits = manifest["audits"]
+    trusted = [target for target, audit in audits.items() if audit["trusted"]]
+    if not trusted:
+        why = (
+            "the model “fast” did not pass a check on a sample"
+            if audits
+            else "there were too few to share with the model “fast”"
+        )
+        return f"The model “accurate” answered for every text, because {why}."
+    sure_from = manifest["models"]["stance_fast"]["sure_from"]
+    shared = (
+        f"“fast”, once checked against “accurate” on a sample, answered where it was at "
+        f"least {100 * sure_from:g}% sure, and “accurate” answered the rest"
+    )
+    if len(trusted) == len(ledger.targets):
+        return f"Of its two models, {shared}."
+    which = f"“{trusted[0]}”" if len(trusted) == 1 else f"{len(trusted):,} of the targets"
+    return f"For {which}, the model {shared}, and all texts for any other target."
 
 
 def _learning(found: Findings, fit: dict[str, float] | None) -> list[str]:

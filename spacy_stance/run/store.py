@@ -2,14 +2,16 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from spacy_stance.run.damage import DamagedFileError, reading
 from spacy_stance.run.rows import Score
 
 _REMEDY = "Delete it and repeat the run's `analyze` command, which scores again. Labels are kept."
+_AUDITS = "CREATE TABLE IF NOT EXISTS audits (model, target, audit)"
 
 
 class ScoreStore:
@@ -31,11 +33,28 @@ class ScoreStore:
         with naming_failures(self._path, _REMEDY), self._connection:
             self._connection.executemany("INSERT INTO scores VALUES (?, ?, ?)", rows)
 
+    def audits(self) -> dict[str, dict[str, Any]]:
+        """By target, the audit under which the preset `auto` made these scores."""
+        query = "SELECT target, audit FROM audits WHERE model = ?"
+        with reading(self._path, _REMEDY), naming_failures(self._path, _REMEDY):
+            self._connection.execute(_AUDITS)
+            rows = self._connection.execute(query, [self._model])
+            return {json.loads(target): json.loads(audit) for target, audit in rows}
+
+    def add_audit(self, target: str, audit: dict[str, Any], outdated: Iterable[str]) -> None:
+        """Save an audit and, in the same step, drop the scores that don't follow its verdict."""
+        drop = "DELETE FROM scores WHERE model = ? AND id IN (SELECT value FROM json_each(?))"
+        row = (self._model, json.dumps(target), json.dumps(audit))
+        with naming_failures(self._path, _REMEDY), self._connection:
+            self._connection.execute(_AUDITS)
+            self._connection.execute(drop, [self._model, json.dumps(list(outdated))])
+            self._connection.execute("INSERT INTO audits VALUES (?, ?, ?)", row)
+
 
 @contextmanager
 def open_store(path: Path, model: str) -> Iterator[ScoreStore]:
     """`model` names the weights and settings whose scores are wanted."""
-    # No index: the table is only appended to and read whole.
+    # No index: the table is appended to and read whole.
     table = "CREATE TABLE IF NOT EXISTS scores (model, id, score)"
     with open_database(path, table, _REMEDY) as connection:
         yield ScoreStore(connection, path, model)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from spacy_stance.labels import STANCES
 from spacy_stance.pipeline.passages import SplitText
-from spacy_stance.pipeline.stance_reading import Target, combine_windows, read_stances
+from spacy_stance.pipeline.stance_reading import Target, add_evidence, combine_windows, read_windows
 
 BACKGROUND = "The report counts the ferries. "
 
@@ -135,8 +135,9 @@ def test_evidence_is_the_deciding_sentence_and_only_costs_when_asked(nlp, before
     text = f"{BACKGROUND * before}I firmly reject them. {BACKGROUND * after}"
     tokenizer = nlp.get_pipe("stance").shim.network.templates.tokenizer
     split, scorer = SplitText(nlp.make_doc(text), tokenizer, 320, 64), KeywordScorer()
-    read_stances(scorer, [(split, Target("ferries"))], evidence=False)
+    (reading,) = read_windows(scorer, [(split, Target("ferries"))])
     assert scorer.pairs == len(split.windows)
-    (result,) = read_stances(scorer, [(split, Target("ferries"))], evidence=True)
+    add_evidence(scorer, [reading])
+    result = reading.result
     assert result["label"] == "against"
     assert text[result["evidence"]["start"] : result["evidence"]["end"]] == "I firmly reject them."
