@@ -103,9 +103,9 @@ class PipelinePredictor:
     def __init__(self, nlp: "Language") -> None:
         from spacy_stance.pipeline.score_cache import ScoreCache
 
-        self._nlp = nlp
-        self._stance: Any = nlp.get_pipe("stance")
-        self._stance.cache = ScoreCache()
+        stance: Any = nlp.get_pipe("stance")
+        stance.cache = ScoreCache()
+        self._nlp, self._stance = nlp, stance
 
     @cached_property
     def fingerprints(self) -> dict[str, Any]:
