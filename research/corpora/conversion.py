@@ -73,7 +73,8 @@ def convert_real_replies(data: Path, own: OwnLabels, corpus: Path) -> None:
 
 def _in_several_wordings(replies: list[Reply], own: OwnLabels) -> list[Record]:
     """Comments that take a side, each under the same few wordings of its proposal."""
-    rewordings, records = read_rewordings(own.consultations), []
+    rewordings = read_rewordings(own.consultations)
+    records: list[Record] = []
     sided = [one for one in shuffled(replies) if one.label != "neutral" and not one.passages]
     for name in sorted({one.consultation for one in sided}):
         proposals = rewordings.get(name, {}).get("proposal", [])[::_EVERY_REWORDING]
