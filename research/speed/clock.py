@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 
+from spacy_stance.models.runtime import float32
 from spacy_stance.models.runtime.batching import batch_tokens
 from spacy_stance.models.runtime.int8 import Int8Matrix
 from spacy_stance.models.runtime.lora import FrozenLinear, frozen_layers
@@ -28,17 +29,20 @@ def seconds(action: Callable[..., Any], *arguments: Any) -> float:
 
 
 @cache
+@torch.no_grad()
 def matrix_rate(precision: str, device: torch.device) -> float:
     """Operations a second in the bare kernel, at best, on a feed-forward layer's shape."""
     rows = torch.randn(batch_tokens(device), _WIDTH, device=device)
     weight = torch.randn(_INNER_WIDTH, _WIDTH, device=device)
-    product: Callable[..., torch.Tensor]
+    products: list[Callable[..., torch.Tensor]] = [torch.nn.functional.linear]
     if precision == "int8":
-        product, operands = Int8Matrix(weight).of_bytes, [rows.abs().to(torch.uint8)]
+        products, operands = [Int8Matrix(weight).of_bytes], [rows.abs().to(torch.uint8)]
     else:
-        dtype = getattr(torch, precision)
-        product, operands = torch.nn.functional.linear, [rows.to(dtype), weight.to(dtype)]
-    best = min(seconds(product, *operands) for _ in range(_REPEATS))
+        operands = [part.to(getattr(torch, precision)) for part in (rows, weight)]
+    if precision == "float32":
+        # Which of the two is faster depends on the processor.
+        products.append(float32.linear)
+    best = min(seconds(product, *operands) for _ in range(_REPEATS) for product in products)
     return 2 * rows.numel() * _INNER_WIDTH / best
 
 

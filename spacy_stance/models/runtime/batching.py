@@ -8,6 +8,7 @@ import torch
 CPU_BATCH_TOKENS = 1024
 GPU_BATCH_TOKENS = 16384
 _FEWEST_TOKENS = 64
+_ENCODER_BATCHES = 4
 # The budgets of the devices that have run out of memory.
 _reduced: dict[str, int] = {}
 
@@ -16,6 +17,16 @@ def batch_tokens(device: torch.device) -> int:
     """How many tokens one batch should hold on this device."""
     usual = CPU_BATCH_TOKENS if device.type == "cpu" else GPU_BATCH_TOKENS
     return _reduced.get(device.type, usual)
+
+
+def decoder_batches(
+    texts: Sequence[int], prompts: Sequence[int], device: torch.device
+) -> Iterator[range]:
+    """Runs of texts for one pass of a decoder, given the tokens of each and of its prompts."""
+    # With the few prompts of one encoder batch, a CPU would mostly wait for the weights.
+    several = _ENCODER_BATCHES if device.type == "cpu" and not torch.is_grad_enabled() else 1
+    sizes = [text + several * prompt for text, prompt in zip(texts, prompts, strict=True)]
+    return packed_batches(sizes, several * batch_tokens(device))
 
 
 def halve_batches(device: torch.device) -> bool:

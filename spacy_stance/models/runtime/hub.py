@@ -1,5 +1,6 @@
 """Finding and loading base models."""
 
+import gc
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -64,16 +65,30 @@ def _has_weights(folder: Path) -> bool:
 
 
 @contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Importing transformers makes so many lasting objects that collections take a second."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@contextmanager
 def reading_base(folder: Path) -> Iterator[None]:
     """Name the folder if it can't be read, and hide reports about layers that we don't use."""
-    from safetensors import SafetensorError
-    from transformers.utils import logging
+    with _without_garbage_collection():
+        from safetensors import SafetensorError
+        from transformers.utils import logging
 
     verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        yield
+        with _without_garbage_collection():
+            yield
     except (OSError, ValueError, SafetensorError) as error:
         raise ModelError(
             f"{folder} does not hold a whole base model (config, tokenizer and weights). "

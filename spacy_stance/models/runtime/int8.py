@@ -9,11 +9,11 @@ from torch import Tensor
 
 # Without VNNI, x86 adds pairs of byte products in 16 bits: 7-bit weights can't overflow that.
 _WEIGHT_LEVELS = 63
-_INPUT_LEVELS = 127
-_INPUT_ZERO = 128
 # oneDNN compiles a kernel per shape, so row counts are rounded up to a few sizes.
-_ROW_STEP = 16
+ROW_STEP = 16
 _TINY = 1e-20
+# The rounding kernel adds 1e-8 to a row's range, which would shrink small gradients.
+_GRADIENT_SCALE = 2.0**40
 
 
 def int8_supported() -> bool:
@@ -23,35 +23,48 @@ def int8_supported() -> bool:
     )
 
 
+def _largest(weight: Tensor, dim: int) -> Tensor:
+    """`abs` would copy the matrix."""
+    return torch.maximum(weight.amax(dim), -weight.amin(dim))
+
+
+def _as_bytes(rows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Bytes, and per row the step and lowest value: row = bytes * step + lowest."""
+    count, width = rows.shape
+    # Made for embedding tables, this finds each row's range and rounds it in a single pass.
+    # It appends the step and the lowest value as two floats.
+    rounded = torch.ops.quantized.embedding_bag_byte_prepack(rows)
+    integers = torch.empty(count + -count % ROW_STEP, width, dtype=torch.uint8)
+    integers[:count] = rounded[:, :width]
+    floats = rounded[:, width:].flatten().clone().view(torch.float32).view(count, 2)
+    return integers, floats[:, :1], floats[:, 1:]
+
+
 class Int8Matrix:
     """`rows @ weight.T`. Each row has its own scale, so no row depends on its batch."""
 
     def __init__(self, weight: Tensor) -> None:
-        self.scales = weight.abs().amax(dim=1).clamp_min(_TINY) / _WEIGHT_LEVELS
+        self.scales = _largest(weight, 1).clamp_min(_TINY) / _WEIGHT_LEVELS
         self.zeros = torch.zeros(len(weight), dtype=torch.long)
-        integers = (weight / self.scales[:, None]).round().to(torch.int8).contiguous()
-        self.packed = torch.ops.onednn.qlinear_prepack(integers, None)
+        levels = (weight / self.scales[:, None]).round_()
+        self.sums = levels.sum(dim=1) * self.scales
+        self.packed = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8).contiguous(), None)
 
     def multiply(self, rows: Tensor, bias: Tensor | None = None) -> Tensor:
-        """Overwrites `rows`: working in place keeps them in the processor's cache."""
-        count, width = rows.shape
-        largest = torch.maximum(rows.amax(dim=1, keepdim=True), -rows.amin(dim=1, keepdim=True))
-        scales = largest.clamp_min_(_TINY) / _INPUT_LEVELS
-        integers = torch.empty(count + -count % _ROW_STEP, width, dtype=torch.uint8)
-        # The cast truncates; the added half makes it round.
-        integers[:count] = torch.addcmul(
-            torch.tensor(_INPUT_ZERO + 0.5), rows, 1 / scales, out=rows
-        )
+        """The product, plus `bias`. Working in place keeps it in the processor's cache."""
+        integers, steps, lowest = _as_bytes(rows)
         # A slice would be a view, which autograd won't let the adapter add to.
-        product = self.of_bytes(integers).resize_(count, len(self.scales))
+        product = self.of_bytes(integers).resize_(len(rows), len(self.scales))
         if bias is None:
-            return product.mul_(scales)
-        return torch.addcmul(bias, product, scales, out=product)
+            product.mul_(steps)
+        else:
+            torch.addcmul(bias, product, steps, out=product)
+        return product.addcmul_(lowest, self.sums)
 
     def of_bytes(self, integers: Tensor) -> Tensor:
         """The product for rows that are already bytes, before the rows' own scales."""
         return torch.ops.onednn.qlinear_pointwise(
-            integers, 1.0, _INPUT_ZERO, self.packed, self.scales, self.zeros,
+            integers, 1.0, 0, self.packed, self.scales, self.zeros,
             None, 1.0, 0, torch.float32, "none", [], "",
         )  # fmt: skip
 
@@ -67,7 +80,7 @@ class Int8Linear:
         # A few features are far larger than the rest and would use up all the levels. Moving
         # part of their size into the weights (SmoothQuant) cuts RoBERTa's error by over half.
         ranges = input_ranges.clamp_min(input_ranges.median()).clamp_min(1e-4)
-        self.smoothing = (weight.abs().amax(dim=0).clamp_min(1e-4) / ranges).sqrt()
+        self.smoothing = (_largest(weight, 0).clamp_min(1e-4) / ranges).sqrt()
         self.matrix = Int8Matrix(weight / self.smoothing)
 
     @cached_property
@@ -77,15 +90,22 @@ class Int8Linear:
         return Int8Matrix(self.weight.t())
 
     def __call__(self, rows: Tensor) -> Tensor:
-        return _Int8Product.apply(rows, self)
+        if rows.requires_grad:
+            return _Int8Product.apply(rows, self)
+        return self.forward(rows)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        """The layer's output, unknown to autograd."""
+        return self.matrix.multiply(rows * self.smoothing, self.bias)
 
 
 class _Int8Product(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, rows: Tensor, layer: Int8Linear) -> Tensor:
         ctx.layer = layer
-        return layer.matrix.multiply(rows * layer.smoothing, layer.bias)
+        return layer.forward(rows)
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
-        return ctx.layer.transposed.multiply(gradients[0].clone()), None
+        enlarged = (gradients[0] * _GRADIENT_SCALE).contiguous()
+        return ctx.layer.transposed.multiply(enlarged).div_(_GRADIENT_SCALE), None

@@ -7,6 +7,7 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
+from spacy_stance.models.runtime import float32, pages
 from spacy_stance.models.runtime.int8 import Int8Linear
 
 ADAPTER_SCALE = 2.0
@@ -47,6 +48,7 @@ class FrozenLinear(nn.Module):
             key = precision, merged and self.rank > 0
             if key not in self._copies:
                 self._copies[key] = self._copy(*key)
+                pages.release(self.weight)
             self._product, self._merged = self._copies[key], key[1]
 
     def forget_copies(self) -> None:
@@ -69,9 +71,12 @@ class FrozenLinear(nn.Module):
         if self.probing:
             self.input_ranges = rows.abs().amax(dim=0)
         if self._product is None:
-            outputs = nn.functional.linear(rows, self.weight, self.bias)
+            outputs = float32.linear(rows, self.weight, self.bias)
         else:
             outputs = self._product(rows)
+        if self.probing:
+            # Or the whole base model would be in memory at once.
+            pages.release(self.weight)
         # Probing the base alone gives the same scales at any point of training.
         if self.rank and not (self._merged or self.probing):
             reduced = nn.functional.linear(rows, self.down) * ADAPTER_SCALE

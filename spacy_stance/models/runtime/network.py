@@ -11,6 +11,7 @@ import torch
 from torch import nn
 
 from spacy_stance.errors import ModelError
+from spacy_stance.models.runtime import pages
 from spacy_stance.models.runtime.checkpoint import Checkpoint
 from spacy_stance.models.runtime.devices import attention_kernels
 from spacy_stance.models.runtime.lora import frozen_layers
@@ -90,6 +91,7 @@ class Network(nn.Module):
     def computing_in(self, precision: str, training: bool = False) -> Iterator[None]:
         """Calls inside the block run in this precision."""
         precision = self.arithmetic(precision, training)
+        pages.keep_freed()
         self.reduced_weights.use(precision, training, self._quiet_probe)
         halved = torch.autocast(self.device.type, torch.bfloat16, enabled=precision == "bfloat16")
         with halved, attention_kernels(self.device):

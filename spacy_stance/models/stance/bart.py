@@ -7,15 +7,10 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import (
-    AutoTokenizer,
-    BartConfig,
-    BartForConditionalGeneration,
-    BartForSequenceClassification,
-)
 
 from spacy_stance.errors import ModelError
-from spacy_stance.models.runtime.batching import batch_tokens, packed_batches
+from spacy_stance.models.runtime import float32
+from spacy_stance.models.runtime.batching import decoder_batches
 from spacy_stance.models.runtime.hub import reading_base
 from spacy_stance.models.runtime.lora import add_adapters
 from spacy_stance.models.stance import packed_bart
@@ -78,7 +73,7 @@ class BartStance(StanceModel):
 
     def vocabulary_logits(self, states: Tensor) -> Tensor:
         """Every token's logit, the label words' from their trained rows."""
-        logits = nn.functional.linear(states, self.bart.shared.weight, self.vocabulary_bias).float()
+        logits = float32.linear(states, self.bart.shared.weight, self.vocabulary_bias).float()
         logits[:, self.templates.label_ids] = self.label_logits(states)
         return logits
 
@@ -132,8 +127,7 @@ class BartStance(StanceModel):
             nodes[index] += path[span.start - 1 :]
 
         states: list[Tensor] = []
-        sizes = [len(source) + len(tree) for source, tree in zip(sources, trees, strict=True)]
-        for batch in packed_batches(sizes, batch_tokens(self.device)):
+        for batch in decoder_batches([*map(len, sources)], [*map(len, trees)], self.device):
             own = slice(batch.start, batch.stop)
             memory = packed_bart.encode(self.bart, sources[own], dropout)
             states.append(packed_bart.decode(self.bart, memory, trees[own], nodes[own], dropout))
@@ -163,8 +157,18 @@ class BartStance(StanceModel):
 
 
 def _load_base(folder: Path, nli_start: bool) -> tuple[Any, Any]:
-    model_class: Any = BartForSequenceClassification if nli_start else BartForConditionalGeneration
     with reading_base(folder):
+        # These imports take seconds, and fewer in here.
+        from transformers import (
+            AutoTokenizer,
+            BartConfig,
+            BartForConditionalGeneration,
+            BartForSequenceClassification,
+        )
+
+        model_class: Any = (
+            BartForSequenceClassification if nli_start else BartForConditionalGeneration
+        )
         if BartConfig.get_config_dict(str(folder))[0].get("model_type") != "bart":
             raise ModelError(f"The stance pipe needs a BART base, and {folder} holds none.")
         base, report = model_class.from_pretrained(

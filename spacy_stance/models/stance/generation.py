@@ -44,6 +44,7 @@ def complete(
     budget = batch_tokens(bart.shared.weight.device)
     for batch in packed_batches([len(source) for source in sources], budget):
         memory = packed_bart.encode(bart, [sources[i] for i in batch])
+        memory.projections = {}
         running = {i: tree for tree, own in enumerate(batch) for i in by_source[sources[own]]}
         for step in range(max_tokens):
             trees = [PromptTree() for _ in batch]

@@ -9,6 +9,8 @@ from torch import Tensor
 from torch.nn.attention.varlen import varlen_attn
 from torch.nn.functional import scaled_dot_product_attention
 
+_SHORT_PROMPT_TOKENS = 32
+
 
 class Layout(Protocol):
     """A way to attend within each of several sequences that lie end to end."""
@@ -21,11 +23,16 @@ def layout(
     query_lengths: list[int], key_lengths: list[int], masks: Sequence[Tensor], device: torch.device
 ) -> Layout:
     """`masks` has one (queries, keys) table per sequence, or none at all."""
-    if device.type == "cpu":
+    if device.type == "cpu" and not _are_short_prompts(query_lengths, masks):
         return OneByOne(query_lengths, key_lengths, masks)
     if device.type == "cuda" and not masks and _has_flash_attention(device):
         return Unpadded(query_lengths, key_lengths, device)
     return Fused(query_lengths, key_lengths, masks, device)
+
+
+def _are_short_prompts(lengths: list[int], masks: Sequence[Tensor]) -> bool:
+    """A call for each would cost more than the arithmetic. Texts have no masks, and stay apart."""
+    return bool(masks) and max(lengths) <= _SHORT_PROMPT_TOKENS and not torch.is_grad_enabled()
 
 
 def _has_flash_attention(device: torch.device) -> bool:

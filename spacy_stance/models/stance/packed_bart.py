@@ -4,7 +4,7 @@ Nothing is padded: linear layers see one long matrix.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from spacy_stance.models.runtime.batching import batch_tokens, packed_batches
 from spacy_stance.models.stance import short_prompt_attention
 from spacy_stance.models.stance.packed_attention import Layout, layout
 from spacy_stance.models.stance.prompt_tree import PromptTree
@@ -19,15 +20,23 @@ from spacy_stance.models.stance.prompt_tree import PromptTree
 
 @dataclass
 class Memory:
-    """The encoder's output, and the keys and values that each decoder layer makes of it."""
+    """The encoder's output."""
 
     states: Tensor
     lengths: list[int]
-    projections: dict[int, tuple[Tensor, Tensor]] = field(default_factory=dict)
+    # If it is to be read again: a place for the keys and values that each decoder layer makes.
+    projections: dict[int, tuple[Tensor, Tensor]] | None = None
 
 
 def encode(bart: Any, inputs: Sequence[Sequence[int]], dropout: float = 0.0) -> Memory:
     """Run the encoder over the inputs, laid end to end without padding."""
+    lengths = [len(ids) for ids in inputs]
+    batches = packed_batches(lengths, batch_tokens(bart.shared.weight.device))
+    parts = [_encode_batch(bart, inputs[own.start : own.stop], dropout) for own in batches]
+    return Memory(torch.cat(parts) if len(parts) > 1 else parts[0], lengths)
+
+
+def _encode_batch(bart: Any, inputs: Sequence[Sequence[int]], dropout: float) -> Tensor:
     lengths = [len(ids) for ids in inputs]
     tokens = [token for ids in inputs for token in ids]
     positions = [position for length in lengths for position in range(length)]
@@ -36,7 +45,7 @@ def encode(bart: Any, inputs: Sequence[Sequence[int]], dropout: float = 0.0) -> 
     for layer in bart.encoder.layers:
         states = _self_attention(layer, states, own, dropout)
         states = _feed_forward(layer, states, dropout)
-    return Memory(states, lengths)
+    return states
 
 
 def decode(
@@ -90,14 +99,14 @@ def _self_attention(layer: Any, states: Tensor, own: Layout, dropout: float) -> 
 def _cross_attention(
     attention: Any, index: int, states: Tensor, lengths: list[int], memory: Memory, across: Layout
 ) -> Tensor:
-    if index not in memory.projections:
+    kept = {} if memory.projections is None else memory.projections
+    if index not in kept:
         if short_prompt_attention.is_cheaper(attention, lengths, memory.lengths):
             return short_prompt_attention.attend(
                 attention, states, memory.states, lengths, memory.lengths
             )
-        memory.projections[index] = attention.k_proj(memory.states), attention.v_proj(memory.states)
-    keys, values = memory.projections[index]
-    return _attend(attention, states, keys, values, across)
+        kept[index] = attention.k_proj(memory.states), attention.v_proj(memory.states)
+    return _attend(attention, states, *kept[index], across)
 
 
 def _feed_forward(layer: Any, states: Tensor, dropout: float) -> Tensor:
