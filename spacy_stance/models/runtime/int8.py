@@ -10,7 +10,7 @@ from torch import Tensor
 # Without VNNI, x86 adds pairs of byte products in 16 bits: 7-bit weights can't overflow that.
 _WEIGHT_LEVELS = 63
 # oneDNN compiles a kernel per shape, so row counts are rounded up to a few sizes.
-ROW_STEP = 16
+_ROW_STEP = 16
 _TINY = 1e-20
 # The rounding kernel adds 1e-8 to a row's range, which would shrink small gradients.
 _GRADIENT_SCALE = 2.0**40
@@ -34,7 +34,7 @@ def _as_bytes(rows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     # Made for embedding tables, this finds each row's range and rounds it in a single pass.
     # It appends the step and the lowest value as two floats.
     rounded = torch.ops.quantized.embedding_bag_byte_prepack(rows)
-    integers = torch.empty(count + -count % ROW_STEP, width, dtype=torch.uint8)
+    integers = torch.empty(count + -count % _ROW_STEP, width, dtype=torch.uint8)
     integers[:count] = rounded[:, :width]
     floats = rounded[:, width:].flatten().clone().view(torch.float32).view(count, 2)
     return integers, floats[:, :1], floats[:, 1:]

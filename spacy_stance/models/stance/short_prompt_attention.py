@@ -4,14 +4,11 @@ For a prompt of a few tokens it is cheaper to push each query back through the k
 attend over the encoder's states themselves, and apply the value weights to the result.
 """
 
-from itertools import accumulate
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from spacy_stance.models.runtime import float32
-from spacy_stance.models.runtime.int8 import ROW_STEP
 from spacy_stance.models.runtime.lora import ADAPTER_SCALE
 
 
@@ -34,25 +31,13 @@ def attend(
     queries = (attention.q_proj(states) * attention.scaling).view(len(states), heads, -1)
     # The key bias adds the same to every score of a query, so the softmax cancels it.
     probes = _through_keys(attention.k_proj, queries.transpose(0, 1)).transpose(0, 1)
-    starts = accumulate(key_lengths, initial=0)
     mixtures = [
-        _mixture(own.reshape(-1, width), text, start, length)
-        for own, start, length in zip(
-            probes.split(query_lengths), starts, key_lengths, strict=False
-        )
+        (own.reshape(-1, width) @ source.t()).softmax(dim=1) @ source
+        for own, source in zip(probes.split(query_lengths), text.split(key_lengths), strict=True)
     ]
     mixed = torch.cat(mixtures).view(len(states), heads, width).transpose(0, 1)
     read = _through_values(attention.v_proj, mixed).transpose(0, 1).reshape(len(states), width)
     return attention.out_proj(read + attention.v_proj.bias)
-
-
-def _mixture(probes: Tensor, text: Tensor, start: int, length: int) -> Tensor:
-    """What each probe reads of the `length` rows of `text` from `start` on."""
-    # oneDNN compiles a kernel per shape, so a few rows of the next text come along, masked.
-    source = text[start : start + length + -length % ROW_STEP]
-    scores = float32.linear(probes, source)
-    scores[:, length:] = -torch.inf
-    return float32.linear(scores.softmax(dim=1), source.t())
 
 
 def _per_head(weight: Tensor, heads: int) -> Tensor:
