@@ -83,6 +83,23 @@ def test_inference_equals_the_pass_that_training_takes(
         assert torch.allclose(network.label_states(PAIRS), plain, atol=1e-5)
 
 
+@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 1e-4), ("bfloat16", 0.2)])
+def test_short_prompt_attention_passes_back_the_plain_gradients(
+    precision, tolerance, stance_network, monkeypatch
+):
+    def gradients(short):
+        monkeypatch.setattr(short_prompt_attention, "is_cheaper", lambda *_: short)
+        network = stance_network()
+        with network.computing_in(precision, training=True):
+            network.probabilities(PAIRS)[:, 0].sum().backward()
+        attention = network.bart.decoder.layers[0].encoder_attn
+        layers = attention.k_proj, attention.v_proj
+        return torch.cat([p.grad.flatten() for one in layers for p in (one.up, one.down)])
+
+    plain = gradients(False)
+    assert (gradients(True) - plain).norm() < tolerance * plain.norm()
+
+
 @given(st.lists(st.tuples(st.integers(1, 400), st.integers(1, 400)), max_size=40))
 def test_only_inference_on_a_cpu_decodes_several_batches_at_once(shapes):
     texts, prompts = [text for text, _ in shapes], [prompt for _, prompt in shapes]

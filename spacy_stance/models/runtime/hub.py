@@ -72,6 +72,10 @@ def _without_garbage_collection() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():
+            # This makes the new objects old at once, or their collections would only be put off.
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()
 
