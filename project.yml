@@ -38,11 +38,6 @@ workflows:
     - retrain-accurate
     - refine-accurate
     - finish-accurate
-    - mix-teacher
-    - train-teacher
-    - answer-teacher
-    - broaden-accurate
-    - school-accurate
     - tune-accurate
     - evaluate-accurate
     - package-accurate
@@ -54,15 +49,11 @@ workflows:
     - answer-fast
     - distil-fast
     - broaden-fast
-    - school-fast
     - tune-fast
     - evaluate-fast
     - package-fast
     - train-values
     - retrain-values
-    - train-values-teacher
-    - teach-values
-    - distil-values
     - tune-values
     - evaluate-values
     - package-values
@@ -122,7 +113,6 @@ commands:
       - corpus/letters-dev.spacy
       - corpus/replies-dev.spacy
       - corpus/wordings-dev.spacy
-      - corpus/values-comments.spacy
       - corpus/values-train.spacy
       - corpus/values-unlabelled.spacy
       - corpus/values-dev.spacy
@@ -141,9 +131,10 @@ commands:
       - python -m research mix fast-2 corpus/fast-2/mixture.spacy
       - python -m research mix fast-3 corpus/fast-3-train.spacy
       - python -m research mix fast-4 corpus/fast-4/mixture.spacy
+      - python -m research mix fast-5 corpus/fast-5-train.spacy
       - python -m research ask fast-4-questions corpus/fast-4-questions.spacy
     deps: [assets/data, assets/written, assets/consultations, assets/tweet-targets.jsonl, configs/mixtures.yml]
-    outputs: [corpus/fast-train.spacy, corpus/fast-2/mixture.spacy, corpus/fast-3-train.spacy, corpus/fast-4/mixture.spacy, corpus/fast-4-questions.spacy]
+    outputs: [corpus/fast-train.spacy, corpus/fast-2/mixture.spacy, corpus/fast-3-train.spacy, corpus/fast-4/mixture.spacy, corpus/fast-5-train.spacy, corpus/fast-4-questions.spacy]
 
   - name: train-fast
     help: The first round of `fast`. Run it again to resume.
@@ -177,15 +168,12 @@ commands:
     outputs: [training/fast-3/model-last]
 
   - name: answer-fast
-    help: Have the fourth round of `accurate` label short real texts.
+    help: Have the finished `accurate` label short real texts.
     script:
-      - >-
-        python -m spacy_stance.cli tune training/accurate-4/model-last training/accurate-4/tuned
-        ${vars.stance_dev} --precision ${vars.accurate_precision} --half --gpu-id ${vars.gpu_id}
       - >-
         python -m research answer training/accurate-4/tuned corpus/fast-4-questions.spacy
         corpus/fast-4/taught.spacy --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
-    deps: [training/accurate-4/model-last, corpus/fast-4-questions.spacy]
+    deps: [training/accurate-4/tuned, corpus/fast-4-questions.spacy]
     outputs: [corpus/fast-4/taught.spacy]
 
   - name: distil-fast
@@ -195,32 +183,39 @@ commands:
     deps: [configs/stance.cfg, corpus/fast-4/mixture.spacy, corpus/fast-4/taught.spacy, training/fast-3/model-last]
     outputs: [training/fast-4/model-last]
 
+  - name: broaden-fast
+    help: The fifth round of `fast`, on every labelled source in many wordings. Run it again to resume.
+    script:
+      - python -m research train configs/stance.cfg --round 5 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+    deps: [configs/stance.cfg, corpus/fast-5-train.spacy, training/fast-4/model-last]
+    outputs: [training/fast-5/model-last]
+
   - name: tune-fast
     help: Fit the calibration of `fast` on dev data.
     script:
       - >-
-        python -m spacy_stance.cli tune training/fast-6/model-last training/fast-6/tuned
+        python -m spacy_stance.cli tune training/fast-5/model-last training/fast-5/tuned
         ${vars.stance_dev} --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
-    deps: [training/fast-6/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy]
-    outputs: [training/fast-6/tuned]
+    deps: [training/fast-5/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy]
+    outputs: [training/fast-5/tuned]
 
   - name: evaluate-fast
     help: Score `fast` on the test sets.
     script:
       - >-
-        python -m research evaluate training/fast-6/tuned metrics/fast.json
+        python -m research evaluate training/fast-5/tuned metrics/fast.json
         corpus/vast-test.spacy corpus/semeval-test.spacy
         --precision ${vars.precision} --gpu-id ${vars.gpu_id}
-    deps: [training/fast-6/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
+    deps: [training/fast-5/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
     outputs: [metrics/fast.json]
 
   - name: package-fast
     help: Replace the shipped `fast` and its card.
     script:
       - >-
-        python -m research package training/fast-6/tuned metrics/fast.json
+        python -m research package training/fast-5/tuned metrics/fast.json
         assets/cards/fast.md spacy_stance/trained/fast
-    deps: [training/fast-6/tuned, metrics/fast.json, assets/cards/fast.md]
+    deps: [training/fast-5/tuned, metrics/fast.json, assets/cards/fast.md]
     outputs: [spacy_stance/trained/fast]
 
   - name: mix-accurate
@@ -265,87 +260,29 @@ commands:
     help: Fit the calibration of `accurate` on dev data.
     script:
       - >-
-        python -m spacy_stance.cli tune training/accurate-6/model-last training/accurate-6/tuned
+        python -m spacy_stance.cli tune training/accurate-4/model-last training/accurate-4/tuned
         ${vars.stance_dev} --precision ${vars.accurate_precision} --half --gpu-id ${vars.gpu_id}
-    deps: [training/accurate-6/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy]
-    outputs: [training/accurate-6/tuned]
+    deps: [training/accurate-4/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy]
+    outputs: [training/accurate-4/tuned]
 
   - name: evaluate-accurate
     help: Score `accurate` on the test sets.
     script:
       - >-
-        python -m research evaluate training/accurate-6/tuned metrics/accurate.json
+        python -m research evaluate training/accurate-4/tuned metrics/accurate.json
         corpus/vast-test.spacy corpus/semeval-test.spacy
         --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
-    deps: [training/accurate-6/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
+    deps: [training/accurate-4/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
     outputs: [metrics/accurate.json]
 
   - name: package-accurate
     help: Replace the shipped `accurate` and its card.
     script:
       - >-
-        python -m research package training/accurate-6/tuned metrics/accurate.json
+        python -m research package training/accurate-4/tuned metrics/accurate.json
         assets/cards/accurate.md spacy_stance/trained/accurate
-    deps: [training/accurate-6/tuned, metrics/accurate.json, assets/cards/accurate.md]
+    deps: [training/accurate-4/tuned, metrics/accurate.json, assets/cards/accurate.md]
     outputs: [spacy_stance/trained/accurate]
-
-  - name: mix-teacher
-    help: Build the stance teacher's mixture and the texts that it will label, and prove that they hold no dev or test text.
-    script:
-      - python -m research mix teacher corpus/teacher-train.spacy
-      - python -m research borrow borrowed corpus/borrowed-questions.spacy
-    deps: [assets/data, assets/written, assets/consultations, assets/tweet-targets.jsonl, configs/mixtures.yml]
-    outputs: [corpus/teacher-train.spacy, corpus/borrowed-questions.spacy]
-
-  - name: train-teacher
-    help: Train DeBERTa-v3-large on stance. Run it again to resume.
-    script:
-      - python -m research train configs/stance-teacher.cfg --round 1 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
-    deps: [configs/stance-teacher.cfg, corpus/teacher-train.spacy]
-    outputs: [training/stance-teacher/model-last]
-
-  - name: answer-teacher
-    help: Have the teacher label texts for both presets.
-    script:
-      - >-
-        python -m research answer training/stance-teacher/model-last corpus/borrowed-questions.spacy
-        corpus/taught.spacy --neutrals 0.25 --precision ${vars.precision} --gpu-id ${vars.gpu_id}
-    deps: [training/stance-teacher/model-last, corpus/borrowed-questions.spacy]
-    outputs: [corpus/taught.spacy]
-
-  - name: broaden-accurate
-    help: The fifth round of `accurate`, on every labelled source. Run it again to resume.
-    script:
-      - python -m research mix accurate-5 corpus/accurate-5-train.spacy
-      - python -m research train configs/stance-accurate.cfg --round 5 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
-    deps: [configs/stance-accurate.cfg, assets/data, assets/written, assets/consultations, assets/tweet-targets.jsonl, configs/mixtures.yml, training/accurate-4/model-last]
-    outputs: [training/accurate-5/model-last]
-
-  - name: school-accurate
-    help: The sixth round of `accurate`, with the teacher's labels too. Run it again to resume.
-    script:
-      - python -m research mix accurate-6 corpus/accurate-6-mixture.spacy
-      - python -m research join corpus/accurate-6-train.spacy corpus/accurate-6-mixture.spacy corpus/taught.spacy
-      - python -m research train configs/stance-accurate.cfg --round 6 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
-    deps: [configs/stance-accurate.cfg, assets/data, assets/written, assets/consultations, assets/tweet-targets.jsonl, configs/mixtures.yml, corpus/taught.spacy, training/accurate-5/model-last]
-    outputs: [training/accurate-6/model-last]
-
-  - name: broaden-fast
-    help: The fifth round of `fast`, on every labelled source. Run it again to resume.
-    script:
-      - python -m research mix fast-5 corpus/fast-5-train.spacy
-      - python -m research train configs/stance.cfg --round 5 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
-    deps: [configs/stance.cfg, assets/data, assets/written, assets/consultations, assets/tweet-targets.jsonl, configs/mixtures.yml, training/fast-4/model-last]
-    outputs: [training/fast-5/model-last]
-
-  - name: school-fast
-    help: The sixth round of `fast`, with the teacher's labels too. Run it again to resume.
-    script:
-      - python -m research mix fast-6 corpus/fast-6-mixture.spacy
-      - python -m research join corpus/fast-6-train.spacy corpus/fast-6-mixture.spacy corpus/taught.spacy
-      - python -m research train configs/stance.cfg --round 6 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
-    deps: [configs/stance.cfg, assets/data, assets/written, assets/consultations, assets/tweet-targets.jsonl, configs/mixtures.yml, corpus/taught.spacy, training/fast-5/model-last]
-    outputs: [training/fast-6/model-last]
 
   - name: train-values
     help: The first round of `values`. Run it again to resume.
@@ -362,20 +299,20 @@ commands:
     outputs: [training/values-2/model-last]
 
   - name: train-values-teacher
-    help: Train DeBERTa-v3-large on values, to label further arguments. Run it again to resume.
+    help: Train RoBERTa-large on values, to label further arguments. Run it again to resume.
     script:
       - python -m research train configs/values-teacher.cfg --round 1 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
     deps: [configs/values-teacher.cfg, corpus/values-train.spacy]
     outputs: [training/values-teacher/model-last]
 
   - name: teach-values
-    help: Have the teacher label arguments from the stance sets, and written comments.
+    help: Have the teacher label arguments from the stance sets.
     script:
       - >-
         python -m research teach-values training/values-teacher/model-last
         corpus/values-3-train.spacy corpus/values-train.spacy corpus/values-unlabelled.spacy
-        corpus/values-comments.spacy --config configs/values.cfg --precision ${vars.precision} --gpu-id ${vars.gpu_id}
-    deps: [configs/values.cfg, training/values-teacher/model-last, corpus/values-train.spacy, corpus/values-unlabelled.spacy, corpus/values-comments.spacy]
+        --config configs/values.cfg --precision ${vars.precision} --gpu-id ${vars.gpu_id}
+    deps: [configs/values.cfg, training/values-teacher/model-last, corpus/values-train.spacy, corpus/values-unlabelled.spacy]
     outputs: [corpus/values-3-train.spacy]
 
   - name: distil-values
@@ -389,28 +326,28 @@ commands:
     help: Fit the thresholds and calibration of `values` on dev data.
     script:
       - >-
-        python -m spacy_stance.cli tune training/values-3/model-last training/values-3/tuned
+        python -m spacy_stance.cli tune training/values-2/model-last training/values-2/tuned
         corpus/values-dev.spacy --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
-    deps: [training/values-3/model-last, corpus/values-dev.spacy]
-    outputs: [training/values-3/tuned]
+    deps: [training/values-2/model-last, corpus/values-dev.spacy]
+    outputs: [training/values-2/tuned]
 
   - name: evaluate-values
     help: Score `values` on the test sets.
     script:
       - >-
-        python -m research evaluate training/values-3/tuned metrics/values.json
+        python -m research evaluate training/values-2/tuned metrics/values.json
         corpus/values-test.spacy corpus/premises-test.spacy
         --precision ${vars.precision} --gpu-id ${vars.gpu_id}
-    deps: [training/values-3/tuned, corpus/values-test.spacy, corpus/premises-test.spacy]
+    deps: [training/values-2/tuned, corpus/values-test.spacy, corpus/premises-test.spacy]
     outputs: [metrics/values.json]
 
   - name: package-values
     help: Replace the shipped `values` and its card.
     script:
       - >-
-        python -m research package training/values-3/tuned metrics/values.json
+        python -m research package training/values-2/tuned metrics/values.json
         assets/cards/values.md spacy_stance/trained/values
-    deps: [training/values-3/tuned, metrics/values.json, assets/cards/values.md]
+    deps: [training/values-2/tuned, metrics/values.json, assets/cards/values.md]
     outputs: [spacy_stance/trained/values]
 
   - name: train-reasons

@@ -147,69 +147,29 @@ fast-4-questions:
   pstance: 3500
   vast: 3000
   seed: 3
-# Every labelled source, for the teacher and for the rounds that ran on a GPU.
-teacher: &everything
-  vast: 1845
-  ibm: 900
-  perspectrum: 1200
-  wikipedia: 200
-  written: 4300
-  joined: 200
-  buried: 200
-  bare: 100
-  max_targets: 24
-  off_topic_share: 0.15
-  real: 2300
-  passages: 1200
-  replies: 8500
-  motions: 400
-  wordings: 1
-  short_wordings: 2
-  varied_wordings: true
-  pstance: 300
-  tweets: 1500
-  seed: 0
-accurate-5:
-  <<: *everything
-  seed: 4
-accurate-6:
-  <<: *everything
-  vast: 2800
-  wordings: 2
-  seed: 5
-fast-5: &everything_often
-  <<: *everything
+# Every labelled source, with the further wordings of each proposal.
+fast-5:
   vast: 3690
   ibm: 2500
   perspectrum: 2500
+  wikipedia: 200
+  written: 4300
   joined: 500
   buried: 400
+  bare: 100
+  max_targets: 24
   fresh_off_topic: true
+  off_topic_share: 0.15
   real: 4000
   passages: 1800
   replies: 17000
   motions: 2000
   wordings: 5
   short_wordings: 5
+  varied_wordings: true
+  pstance: 300
+  tweets: 1500
   seed: 4
-fast-6:
-  <<: *everything_often
-  seed: 5
-# For `python -m research borrow`: the texts that the teacher labels for round 6 of both presets.
-# Its passages are single sentences of VAST and ARC.
-borrowed:
-  vast: 1845
-  arc: 1200
-  passages: 7000
-  ibm: 3000
-  perspectrum: 2500
-  written: 4300
-  replies: 3000
-  pstance: 9000
-  max_targets: 5
-  real: 11000
-  wordings: 3
-  seed: 0
 smoke:
   vast: 96
   arc: 8

@@ -14,13 +14,11 @@ from research import evaluation, packaging, rounds, smoke, teaching
 from research.agreement import agreement_tables
 from research.budget import budget_of, sample_for, shortened
 from research.corpora import conversion
-from research.corpora.borrowing import write_borrowed
 from research.corpora.mixer import write_mixture
 from research.corpora.mixture import read_mixture
 from research.corpora.own_labels import OwnLabels
 from research.corpora.questions import write_questions
 from research.corpora.reason_docs import convert_reasons
-from research.corpora.records import join_corpora
 from research.fetching import fetch_assets
 from spacy_stance.cli.terminal import with_plain_errors
 from spacy_stance.errors import InputError
@@ -140,40 +138,13 @@ def teach(
     typer.echo(f"Labelled {count} pairs.")
 
 
-def borrow(
-    name: str,
-    output: Path,
-    mixtures: Path = MIXTURES,
-    data: Path = DATA,
-    assets: AssetsOption = ASSETS,
-) -> None:
-    """As `ask`, for whole texts of every source, with the targets of the texts most like them."""
-    counts = write_borrowed(data, OwnLabels.inside(assets), read_mixture(mixtures, name), output)
-    typer.echo(json.dumps(counts, indent=1))
-
-
 def answer(
-    teacher: Path,
-    questions: str,
-    output: Path,
-    neutrals: Annotated[float, typer.Option(min=0, max=1, help="The share of them kept.")] = 1.0,
-    part: Annotated[tuple[int, int], typer.Option(help="K N: every Nth doc from doc K.")] = (0, 1),
-    precision: str = "auto",
-    gpu_id: int = -1,
+    teacher: Path, questions: str, output: Path, precision: str = "auto", gpu_id: int = -1
 ) -> None:
-    """Have a teacher pipeline label the QUESTIONS that `ask` or `borrow` drew, for distillation."""
-    if not 0 <= part[0] < part[1]:
-        raise InputError(f"--part K N needs a K from 0 to N - 1, not {part[0]} of {part[1]}.")
+    """Have a teacher pipeline label the QUESTIONS that `ask` drew, for distillation."""
     setup_gpu(gpu_id, silent=True)
-    own = teaching.Part(*part)
-    asked = sample_for(teacher, questions) if own == teaching.WHOLE else questions
-    count = teaching.answer_questions(teacher, asked, output, precision, own, neutrals)
+    count = teaching.answer_questions(teacher, sample_for(teacher, questions), output, precision)
     typer.echo(f"Labelled {count} pairs.")
-
-
-def join(output: Path, corpora: list[Path]) -> None:
-    """Shuffle the docs of CORPORA into one file."""
-    typer.echo(f"Joined {join_corpora(corpora, output)} docs.")
 
 
 def teach_values(
@@ -260,8 +231,6 @@ for command in (
     convert,
     mix,
     ask,
-    borrow,
-    join,
     train,
     teach,
     answer,

@@ -2,13 +2,11 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from spacy.language import Language
 from spacy.pipeline import Sentencizer
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
 
 from research.corpora.leaks import stems, words
 from research.corpora.records import Record, save_docs, write_docs
@@ -20,17 +18,6 @@ from spacy_stance.pipeline.readers import read_examples
 # A sentence costs the teacher a fifth of a comment. A very short one says little alone.
 _SENTENCE_WORDS = range(8, 41)
 _TARGETS_PER_SENTENCE = 3
-_QUESTIONS_AT_ONCE = 512
-
-
-class Part(NamedTuple):
-    """Every `of`-th doc, from doc `number` on. One process can't keep a large GPU busy."""
-
-    number: int
-    of: int
-
-
-WHOLE = Part(0, 1)
 
 
 def label_sentences(teacher: Path, corpus: str, output: Path, pairs: int, precision: str) -> int:
@@ -50,40 +37,16 @@ def label_sentences(teacher: Path, corpus: str, output: Path, pairs: int, precis
     return asked
 
 
-def answer_questions(
-    teacher: Path,
-    corpus: str,
-    output: Path,
-    precision: str,
-    part: Part = WHOLE,
-    neutrals: float = 1.0,
-) -> int:
-    """Labels each doc of a corpus toward its own targets, and returns the number of pairs.
-
-    Of the pairs that the teacher finds neutral, the share `neutrals` is kept.
-    """
-    nlp, rng = load_in(teacher, precision), random.Random(part.number)
+def answer_questions(teacher: Path, corpus: str, output: Path, precision: str) -> int:
+    """Labels each doc of a corpus toward its own targets, and returns the number of pairs."""
+    nlp = load_in(teacher, precision)
+    docs = [example.predicted for example in read_examples(nlp, corpus)]
     # Evidence would cost a pass for each sentence.
     pipe: Any = nlp.get_pipe("stance")
     pipe.evidence = False
-    records = []
-    for doc in nlp.pipe(_questions(nlp, corpus, part), batch_size=_QUESTIONS_AT_ONCE):
-        doc._.stance = {
-            target: result
-            for target, result in doc._.stance.items()
-            if result["label"] != "neutral" or rng.random() < neutrals
-        }
-        if doc._.stance:
-            records.append(_as_gold(doc, nameable=False))
+    records = [_as_gold(doc, nameable=False) for doc in nlp.pipe(docs)]
     write_docs(records, output)
     return sum(len(record.attributes["stance"]) for record in records)
-
-
-def _questions(nlp: Language, corpus: str, part: Part) -> Iterator[Doc]:
-    if part == WHOLE:
-        return (example.predicted for example in read_examples(nlp, corpus))
-    # Other parts' docs are passed over without being tokenized.
-    return islice(DocBin().from_disk(corpus).get_docs(nlp.vocab), part.number, None, part.of)
 
 
 def label_arguments(

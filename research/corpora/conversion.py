@@ -46,21 +46,8 @@ def convert_stance_evaluation(data: Path, own: OwnLabels, corpus: Path) -> None:
 
 
 def convert_written_replies(own: OwnLabels, corpus: Path) -> None:
-    """The project's written comments: a dev set on held-out proposals, and the rest for values."""
+    """The dev set of comments that were written for the project, on held-out proposals."""
     _write_dev(read_written_replies(own.consultations, "dev"), corpus / "replies-dev.spacy")
-    write_docs(
-        _as_arguments(read_written_replies(own.consultations, "train")),
-        corpus / "values-comments.spacy",
-    )
-
-
-def _as_arguments(replies: list[Reply]) -> list[Record]:
-    """For a teacher to label with values, since users' texts are comments and not premises."""
-    return [
-        Record(one.text, {"conclusion": one.wordings.names[0], "conclusion_stance": one.label})
-        for one in shuffled(replies)
-        if one.label != "neutral"
-    ]
 
 
 def convert_real_replies(data: Path, own: OwnLabels, corpus: Path) -> None:

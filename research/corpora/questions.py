@@ -45,38 +45,27 @@ def write_questions(data: Path, own: OwnLabels, mixture: Mixture, path: Path) ->
     }
 
 
-def sentences_of(text: str) -> list[str]:
-    """Cut where a sentence plainly ends; an abbreviation is mostly passed over."""
-    return _SENTENCE_END.split(text)
-
-
-def unlabelled_replies(data: Path, folder: Path) -> Iterator[tuple[str, str, Wordings]]:
-    """The real comments on training proposals: the proposal's name, the text, and its wordings."""
-    proposals: Any = srsly.read_yaml(folder / "proposals.yml")
-    for name, text, project in shuffled(read_real_comments(data)):
-        if not proposals[name].get("dev"):
-            yield name, text, read_wordings(proposals[name], project)
-
-
-def asking(text: str, targets: Sequence[str]) -> Record:
-    """A doc with targets and no labels."""
+def _asking(text: str, targets: Sequence[str]) -> Record:
     return Record(text, {"stance_targets": list(dict.fromkeys(targets))})
 
 
 def _on_proposals(data: Path, folder: Path, rng: random.Random) -> Iterator[Record]:
     """Short comments and the openings of long ones, taking the training proposals in turn."""
+    proposals: Any = srsly.read_yaml(folder / "proposals.yml")
     turns: Counter[str] = Counter()
     asked: dict[tuple[str, ...], tuple[int, Record]] = {}
-    for name, whole, wordings in unlabelled_replies(data, folder):
-        text = _opening(whole)
-        if len(words(text)) in _WORDS and words(text) not in asked:
+    for name, text, project in shuffled(read_real_comments(data)):
+        text = _opening(text)
+        is_new = len(words(text)) in _WORDS and words(text) not in asked
+        if is_new and not proposals[name].get("dev"):
             turns[name] += 1
-            asked[words(text)] = turns[name], asking(text, _wordings_of(wordings, rng))
+            targets = _wordings_of(read_wordings(proposals[name], project), rng)
+            asked[words(text)] = turns[name], _asking(text, targets)
     return (record for _, record in sorted(asked.values(), key=lambda one: one[0]))
 
 
 def _opening(text: str) -> str:
-    first, *others = sentences_of(text)
+    first, *others = _SENTENCE_END.split(text)
     for sentence in others:
         if len(words(f"{first} {sentence}")) >= _WORDS.stop:
             break
@@ -103,7 +92,7 @@ def _tweets(
         shared = sorted(stems(tweet) & by_stem.keys())
         if len(shared) >= _TOUCHED_TARGETS:
             touched = [rng.choice(by_stem[stem]) for stem in rng.sample(shared, _TOUCHED_TARGETS)]
-            yield asking(tweet, [*touched, rng.choice(pool)])
+            yield _asking(tweet, [*touched, rng.choice(pool)])
 
 
 def _sentences(rows: Sequence[StanceRow]) -> Iterator[Record]:
@@ -112,7 +101,7 @@ def _sentences(rows: Sequence[StanceRow]) -> Iterator[Record]:
     for row in rows:
         targets[row.text].append(row.target)
     for text, own in targets.items():
-        for sentence in sentences_of(text):
+        for sentence in _SENTENCE_END.split(text):
             touched = list(dict.fromkeys(t for t in own if stems(t) & stems(sentence)))
             if len(touched) >= _TOUCHED_TARGETS and len(words(sentence)) in _WORDS:
-                yield asking(sentence, touched[: _TOUCHED_TARGETS + 1])
+                yield _asking(sentence, touched[: _TOUCHED_TARGETS + 1])

@@ -88,21 +88,6 @@ def write_docs(records: Iterable[Record], path: Path) -> None:
     save_docs(to_docs(records, English()), path)
 
 
-def join_corpora(paths: Iterable[Path], output: Path) -> int:
-    """Writes the docs of several .spacy files as one, shuffled, so that training can stream it."""
-    joined = DocBin(attrs=["ORTH"], store_user_data=True)
-    for path in paths:
-        joined.merge(DocBin(store_user_data=True).from_disk(path))
-    order = shuffled(list(range(len(joined))))
-    # Moving the stored parts spares building a Doc of each, which would take minutes.
-    for name in ("tokens", "spaces", "cats", "span_groups", "user_data", "flags"):
-        parts = getattr(joined, name)
-        setattr(joined, name, [parts[index] for index in order])
-    output.parent.mkdir(parents=True, exist_ok=True)
-    joined.to_disk(output)
-    return len(joined)
-
-
 def read_texts(path: Path) -> list[str]:
     """The texts of a .spacy file."""
     return [doc.text for doc in DocBin().from_disk(path).get_docs(English().vocab)]

@@ -51,7 +51,6 @@ def stance_classifier(
     window_tokens: int = ClassifierSettings.window_tokens,
     passage_tokens: int = ClassifierSettings.passage_tokens,
     ignore_case: bool = False,
-    target_lead: str = "",
 ) -> Model:
     """Any encoder with a three-way classifier. See `ClassifierSettings`."""
     return network_model(ClassifierSettings, _build_classifier, locals())

@@ -39,7 +39,8 @@ def model_settings(name, overrides=()):
 @pytest.mark.parametrize(("preset", "name"), SHIPPED.items())
 def test_a_config_and_its_last_round_describe_the_shipped_model(preset, name):
     shipped = srsly.read_json(TRAINED / preset / "model.json")["settings"]
-    last = plan_rounds(CONFIGS / f"{name}.cfg", Path(), {})[-1]
+    # The last round of values is a trial that doesn't ship.
+    last = plan_rounds(CONFIGS / f"{name}.cfg", Path(), {})[-2 if preset == "values" else -1]
     for settings in (model_settings(name), model_settings(name, last.overrides)):
         assert without_defaults(settings, LATER_SETTINGS) == without_defaults(
             shipped, LATER_SETTINGS
@@ -47,7 +48,7 @@ def test_a_config_and_its_last_round_describe_the_shipped_model(preset, name):
 
 
 def overrides_of_configs():
-    for name in (*SHIPPED.values(), "values-teacher", "stance-teacher"):
+    for name in (*SHIPPED.values(), "values-teacher"):
         for planned in plan_rounds(CONFIGS / f"{name}.cfg", Path(), {}, "int8"):
             yield pytest.param(name, planned.overrides, id=planned.folder.name)
     small = srsly.read_yaml(CONFIGS / "paper/small.yml")

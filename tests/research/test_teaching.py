@@ -4,7 +4,7 @@ from typer.testing import CliRunner
 
 from research.corpora.records import Record, read_texts, write_docs
 from research.steps import app
-from research.teaching import Part, answer_questions, label_arguments, label_sentences
+from research.teaching import answer_questions, label_arguments, label_sentences
 from spacy_stance.errors import InputError
 from spacy_stance.pipeline.readers import read_examples
 
@@ -93,22 +93,3 @@ def test_the_students_config_has_the_teacher_calibrated_first(tiny_pipeline, cor
     )
     assert tuned.get_pipe("stance").calibration["temperature"] != 1
     assert taught["scores"] == pytest.approx(answer["scores"], abs=1e-5)
-
-
-def test_the_parts_of_a_corpus_are_answered_as_the_whole_is(tiny_pipeline, tmp_path):
-    texts = [f"{TOLLS} Not {number}." for number in range(5)]
-    write_docs([Record(t, {"stance_targets": ["tolls"]}) for t in texts], tmp_path / "in.spacy")
-    output = tmp_path / "out.spacy"
-    for number in range(2):
-        answer_questions(tiny_pipeline, str(tmp_path / "in.spacy"), output, "auto", Part(number, 2))
-        assert read_texts(output) == texts[number::2]
-
-
-@pytest.mark.parametrize(("bias", "kept"), [([0, 0, 50], 0), ([50, 0, 0], 2)])
-def test_only_neutral_answers_are_thinned_out(tiny_pipeline, tmp_path, bias, kept):
-    nlp = spacy.load(tiny_pipeline)
-    nlp.get_pipe("stance").calibration = {"temperature": 1, "bias": bias}
-    nlp.to_disk(tmp_path / "teacher")
-    write_docs([Record(TOLLS, {"stance_targets": ["tolls", "ferries"]})], tmp_path / "in.spacy")
-    arguments = tmp_path / "teacher", str(tmp_path / "in.spacy"), tmp_path / "out.spacy", "auto"
-    assert answer_questions(*arguments, neutrals=0) == kept

@@ -13,7 +13,7 @@ DESCRIPTION_FILE = "model.json"
 WEIGHTS_FILE = "weights.safetensors"
 _REMEDY = "Restore it from a copy or, for a shipped model, reinstall spacy-stance."
 # Settings that came after version 1, each with the value at which a model behaves as before.
-LATER_SETTINGS = {"ignore_case": False, "target_lead": ""}
+LATER_SETTINGS = {"ignore_case": False}
 
 
 @dataclass(frozen=True)

@@ -28,8 +28,7 @@ class StanceClassifier(StanceModel):
     def label_states(self, pairs: Sequence[Pair]) -> Tensor:
         """The encoder's state at the first token, one row per pair."""
         prose, phrase = self.tokenizer.as_prose, self.tokenizer.as_phrase
-        lead = self.settings.target_lead
-        texts = [(prose(p.text), phrase(f"{lead} {p.target} {p.knowledge}")) for p in pairs]
+        texts = [(prose(pair.text), phrase(f"{pair.target} {pair.knowledge}")) for pair in pairs]
         first_tokens = torch.empty(len(pairs), self.encoder.width, device=self.device)
         for rows, states, _ in self.encoder.batches(texts):
             first_tokens[rows] = states[:, 0].float()

@@ -52,8 +52,6 @@ class ClassifierSettings:
     window_tokens: int = StanceSettings.window_tokens
     passage_tokens: int = StanceSettings.passage_tokens
     ignore_case: bool = False
-    # Words before the target. They make it a claim, which a base trained on NLI can judge.
-    target_lead: str = ""
 
 
 class Pair(NamedTuple):
