@@ -49,6 +49,7 @@ workflows:
     - answer-fast
     - distil-fast
     - broaden-fast
+    - blend-fast
     - tune-fast
     - evaluate-fast
     - package-fast
@@ -190,13 +191,20 @@ commands:
     deps: [configs/stance.cfg, corpus/fast-5-train.spacy, training/fast-4/model-last]
     outputs: [training/fast-5/model-last]
 
+  - name: blend-fast
+    help: Keep 70% of the fifth round's change, which scores better on dev data than all of it.
+    script:
+      - python -m research blend training/fast-4/model-last training/fast-5/model-last training/fast-5/blended --share 0.7
+    deps: [training/fast-4/model-last, training/fast-5/model-last]
+    outputs: [training/fast-5/blended]
+
   - name: tune-fast
     help: Fit the calibration of `fast` on dev data.
     script:
       - >-
-        python -m spacy_stance.cli tune training/fast-5/model-last training/fast-5/tuned
+        python -m spacy_stance.cli tune training/fast-5/blended training/fast-5/tuned
         ${vars.stance_dev} --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
-    deps: [training/fast-5/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy]
+    deps: [training/fast-5/blended, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy]
     outputs: [training/fast-5/tuned]
 
   - name: evaluate-fast

@@ -10,7 +10,7 @@ import typer
 from spacy.cli._util import parse_config_overrides, setup_gpu
 from spacy.util import load_config
 
-from research import evaluation, packaging, rounds, smoke, teaching
+from research import blending, evaluation, packaging, rounds, smoke, teaching
 from research.agreement import agreement_tables
 from research.budget import budget_of, sample_for, shortened
 from research.corpora import conversion
@@ -116,6 +116,16 @@ def train(
         raise InputError(f"{config} has rounds 1 to {len(planned)}, and no round {only}.")
     for one in planned if only is None else [planned[only - 1]]:
         rounds.train_round(config, one, gpu_id)
+
+
+def blend(
+    earlier: Path,
+    later: Path,
+    output: Path,
+    share: Annotated[float, typer.Option(min=0, max=1, help="1 is LATER as it is.")] = 0.5,
+) -> None:
+    """Save the pipeline LATER with only a share of its change from EARLIER, its start."""
+    blending.blend(earlier, later, output, share)
 
 
 def teach(
@@ -232,6 +242,7 @@ for command in (
     mix,
     ask,
     train,
+    blend,
     teach,
     answer,
     teach_values,

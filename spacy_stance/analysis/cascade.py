@@ -9,8 +9,9 @@ if TYPE_CHECKING:
     from spacy_stance.analysis.predictor import Job, PipelinePredictor
     from spacy_stance.pipeline.stance_reading import Reading
 
-# `fast` is sure from this probability up. benchmarks/cascade.py shows what others would give.
-SURE_FROM = 0.9
+# `fast` is sure from this probability up: the lowest at which no dev set in benchmarks/cascade.py
+# loses a point.
+SURE_FROM = 0.8
 
 
 def is_sure(probabilities: Iterable[float]) -> bool:

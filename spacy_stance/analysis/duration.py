@@ -13,8 +13,8 @@ _OVERHEAD_WORDS = 20
 _RATE_WORDS = 100 + _OVERHEAD_WORDS
 # What a second target costs, as a part of the first: `fast` reads the text only once.
 _FURTHER_TARGET = {"fast": 0.08}
-# The share of the pairs that `auto` is assumed to send to `accurate`.
-_UNSURE_SHARE = 0.4
+# The share of the pairs that `auto` sends to `accurate`, from benchmarks/cascade.py.
+_UNSURE_SHARE = 0.55
 
 
 def expected_seconds(intake: Intake, preset: str) -> float:

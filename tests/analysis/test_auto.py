@@ -207,7 +207,7 @@ def test_the_verdict_outlives_a_lost_manifest(run, write, survey, asked):
 def test_another_threshold_is_never_mixed_into_a_run(run, write, survey, monkeypatch):
     write(survey(4))
     run()
-    monkeypatch.setattr(cascade, "SURE_FROM", 0.8)
+    monkeypatch.setattr(cascade, "SURE_FROM", 0.7)
     assert "other model weights" in run(fails=True)
 
 

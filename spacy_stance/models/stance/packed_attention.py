@@ -1,12 +1,10 @@
 """Attention over sequences that are laid end to end. Tensors are (tokens, heads, head width)."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Protocol
 
 import torch
 from torch import Tensor
-from torch.nn.attention.varlen import varlen_attn
 from torch.nn.functional import scaled_dot_product_attention
 
 _SHORT_PROMPT_TOKENS = 32
@@ -25,23 +23,12 @@ def layout(
     """`masks` has one (queries, keys) table per sequence, or none at all."""
     if device.type == "cpu" and not _are_short_prompts(query_lengths, masks):
         return OneByOne(query_lengths, key_lengths, masks)
-    if device.type == "cuda" and not masks and _has_flash_attention(device):
-        return Unpadded(query_lengths, key_lengths, device)
     return Fused(query_lengths, key_lengths, masks, device)
 
 
 def _are_short_prompts(lengths: list[int], masks: Sequence[Tensor]) -> bool:
     """A call for each would cost more than the arithmetic. Texts have no masks, and stay apart."""
     return bool(masks) and max(lengths) <= _SHORT_PROMPT_TOKENS and not torch.is_grad_enabled()
-
-
-def _has_flash_attention(device: torch.device) -> bool:
-    """Its kernels take 16-bit numbers, on Ampere and later. Windows builds lack them."""
-    return (
-        torch.is_autocast_enabled("cuda")
-        and torch.backends.cuda.is_flash_attention_available()
-        and torch.cuda.get_device_capability(device) >= (8, 0)
-    )
 
 
 class OneByOne:
@@ -72,23 +59,6 @@ class OneByOne:
             )
         ]
         return torch.cat(read, dim=1)[0]
-
-
-class Unpadded:
-    """FlashAttention over the sequences as they lie. It takes no masks."""
-
-    def __init__(
-        self, query_lengths: list[int], key_lengths: list[int], device: torch.device
-    ) -> None:
-        starts = [list(accumulate(own, initial=0)) for own in (query_lengths, key_lengths)]
-        self.starts = torch.tensor(starts, dtype=torch.int32, device=device)
-        self.longest = max(query_lengths), max(key_lengths)
-
-    def attend(self, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
-        """One call for all sequences."""
-        read = varlen_attn(queries, keys, values, self.starts[0], self.starts[1], *self.longest)
-        assert isinstance(read, Tensor)
-        return read
 
 
 class Fused:
