@@ -96,7 +96,7 @@ def test_fast_answers_where_it_is_sure_and_accurate_the_rest(run, write, read, s
     assert (len(texts(asked["fast"])), len(texts(asked["accurate"]))) == (120, 30 + audit["sure"])
     assert manifest["settings"]["model"] == "auto"
     assert manifest["models"].keys() == {"stance", "stance_fast", "values"}
-    assert "at least 90% sure, and “accurate” answered the rest." in report()
+    assert "at least 80% sure, and “accurate” answered the rest." in report()
 
 
 def test_a_target_that_misleads_fast_goes_to_accurate_whole(run, write, read, survey, asked):
