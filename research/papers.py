@@ -19,6 +19,7 @@ from research.experiments.series import Series
 from research.experiments.value_models import table_6
 from spacy_stance.cli.terminal import with_plain_errors
 from spacy_stance.errors import InputError
+from spacy_stance.models.runtime import frozen_states
 from spacy_stance.tables.extras import import_extra
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -39,9 +40,14 @@ def places(
     configs: Path = Path("configs/paper"),
     gpu_id: int = -1,
     scored_docs: Annotated[int, typer.Option(min=0, help="Score on a sample; 0 is all.")] = 0,
+    states: Annotated[
+        Path | None, typer.Option(help="A folder in which to keep the frozen layers' states.")
+    ] = None,
 ) -> None:
     """Rerun the papers' experiments. Options that a command doesn't know override its configs."""
     setup_gpu(gpu_id, silent=True)
+    if states:
+        context.with_resource(frozen_states.kept_in(states))
     context.obj = Series(configs, corpus, output, {}, gpu_id, scored_docs)
 
 

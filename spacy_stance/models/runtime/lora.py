@@ -84,6 +84,12 @@ class FrozenLinear(nn.Module):
         return outputs.view(*inputs.shape[:-1], -1)
 
 
+def infers_in_int8(layer: nn.Module) -> bool:
+    """Whether the layer rounds its input to 8 bits for a result that no batch may change."""
+    is_int8 = isinstance(layer, FrozenLinear) and layer.precision == "int8"
+    return is_int8 and not torch.is_grad_enabled()
+
+
 def frozen_layers(module: nn.Module) -> list[FrozenLinear]:
     """Every `FrozenLinear` inside the module."""
     return [layer for layer in module.modules() if isinstance(layer, FrozenLinear)]

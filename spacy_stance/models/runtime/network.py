@@ -78,10 +78,14 @@ class Network(nn.Module):
         """The part that reads a text without regard to the rest of its batch."""
         return self
 
+    def int8_stack(self) -> nn.Module:
+        """The part that infers in int8, which blows up any last-bit difference between batches."""
+        return self.encoder_stack()
+
     @cached_property
     def reduced_weights(self) -> ReducedWeights:
         """The frozen layers, which can compute in a lower precision."""
-        return ReducedWeights(frozen_layers(self), frozen_layers(self.encoder_stack()))
+        return ReducedWeights(frozen_layers(self), frozen_layers(self.int8_stack()))
 
     def arithmetic(self, precision: str, training: bool = False) -> str:
         """The precision that a setting such as "auto" comes to on this device."""

@@ -28,8 +28,8 @@ def resolve(precision: str, device: torch.device, has_frozen: bool, training: bo
 class ReducedWeights:
     """Switches frozen layers between precisions."""
 
-    def __init__(self, layers: list[FrozenLinear], encoder: list[FrozenLinear]) -> None:
-        self.layers, self._encoder = layers, set(encoder)
+    def __init__(self, layers: list[FrozenLinear], int8_layers: list[FrozenLinear]) -> None:
+        self.layers, self._int8_layers = layers, set(int8_layers)
         self._merged_from: Tensor | None = None
 
     def use(self, precision: str, training: bool, probe: Callable[[], None]) -> None:
@@ -39,9 +39,7 @@ class ReducedWeights:
         if precision != "float32" and not training:
             self._forget_if_changed()
         for layer in self.layers:
-            # Rounding to 8 bits blows up the last-bit differences between batches. The encoder
-            # has none, since it reads each text on its own; the decoder reads targets together.
-            exact = precision == "int8" and not training and layer not in self._encoder
+            exact = precision == "int8" and not training and layer not in self._int8_layers
             layer.compute_in("float32" if exact else precision, merged=not training)
 
     def forget(self) -> None:

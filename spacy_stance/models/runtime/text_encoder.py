@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from spacy_stance.errors import InputError
+from spacy_stance.models.runtime import frozen_states
 from spacy_stance.models.runtime.batching import batch_tokens, fullest_batches, padded_batches
 from spacy_stance.models.runtime.lora import add_adapters
 from spacy_stance.models.runtime.tokens import PlainTokenizer
@@ -18,11 +19,19 @@ _PADDING_STEP = 8
 _COARSE_PADDING_STEP = 16
 # RoBERTa's positions start at 2.
 _RESERVED_POSITIONS = 2
+# Encoders that are embeddings and a list of layers, and so can be entered halfway.
+_PLAIN_STACKS = ("bert", "roberta")
 
 
 def mean_pooled(states: Tensor, mask: Tensor) -> Tensor:
     """The mean of each text's states, without its padding."""
     return (states * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
+
+
+def _through(layers: Sequence[nn.Module], states: Tensor, mask: Tensor) -> Tensor:
+    for layer in layers:
+        states = layer(states, attention_mask=mask.bool()[:, None, None, :])
+    return states
 
 
 class TextEncoder(nn.Module):
@@ -73,7 +82,27 @@ class TextEncoder(nn.Module):
             batch = {"input_ids": padded([inputs[row][0] for row in rows], self._pad_id)}
             if self._uses_segments:
                 batch["token_type_ids"] = padded([inputs[row][1] for row in rows], 0)
-            yield rows, self.model(**batch, attention_mask=mask).last_hidden_state, mask.bool()
+            yield rows, self._last_states(batch, mask, [inputs[row] for row in rows]), mask.bool()
+
+    def _last_states(self, batch: dict[str, Tensor], mask: Tensor, inputs: list[Any]) -> Tensor:
+        model = self.model
+        layers = model.encoder.layer if model.config.model_type in _PLAIN_STACKS else []
+        has_dropout = self.training and any(
+            module.p for module in model.modules() if isinstance(module, nn.Dropout)
+        )
+        depth = frozen_states.kept_depth(layers, has_dropout)
+        if not depth:
+            return model(**batch, attention_mask=mask).last_hidden_state
+
+        def lower_states(rows: list[int]) -> list[Tensor]:
+            embedded = model.embeddings(**{name: table[rows] for name, table in batch.items()})
+            states = _through(layers[:depth], embedded, mask[rows])
+            return [own[real] for own, real in zip(states, mask[rows].bool(), strict=True)]
+
+        kept = frozen_states.recall(model.config.name_or_path, layers[:depth], inputs, lower_states)
+        states = kept[0].new_zeros(*mask.shape, self.width)
+        states[mask.bool()] = torch.cat(kept)
+        return _through(layers[depth:], states, mask)
 
     def _batched(self, lengths: list[int]) -> Iterator[tuple[list[int], int]]:
         device = self.model.device

@@ -59,6 +59,11 @@ class BartStance(StanceModel):
         """BART's encoder; the decoder reads a text's targets together."""
         return self.bart.encoder
 
+    def int8_stack(self) -> nn.Module:
+        """The decoder too if it reads the target. A prompt without one is too short to gain."""
+        reads_target = "{target}" in self.settings.stance_output
+        return self.bart if reads_target else self.encoder_stack()
+
     def label_rows(self) -> Tensor:
         """The output layer's rows for the three label words, with their trained update."""
         words = self.bart.shared.weight[self.templates.label_ids]

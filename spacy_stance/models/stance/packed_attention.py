@@ -26,6 +26,21 @@ def layout(
     return Fused(query_lengths, key_lengths, masks, device)
 
 
+class InFloat64:
+    """Gives a query the same float32 bits whatever other queries and sequences are read with it.
+
+    Kernels add in an order that depends on the shapes, and rounding to 8 bits in the next layer
+    would blow up the difference. In float64 it is too small to reach the result.
+    """
+
+    def __init__(self, inner: Layout) -> None:
+        self.inner = inner
+
+    def attend(self, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+        """What the inner layout reads."""
+        return self.inner.attend(queries.double(), keys.double(), values.double()).float()
+
+
 def _are_short_prompts(lengths: list[int], masks: Sequence[Tensor]) -> bool:
     """A call for each would cost more than the arithmetic. Texts have no masks, and stay apart."""
     return bool(masks) and max(lengths) <= _SHORT_PROMPT_TOKENS and not torch.is_grad_enabled()
@@ -46,7 +61,8 @@ class OneByOne:
         """One call per sequence."""
 
         def by_sequence(packed: Tensor, lengths: list[int]) -> Sequence[Tensor]:
-            return packed.float()[None].transpose(1, 2).split(lengths, dim=2)
+            wide = packed.to(torch.promote_types(packed.dtype, torch.float32))
+            return wide[None].transpose(1, 2).split(lengths, dim=2)
 
         read = [
             scaled_dot_product_attention(query, key, value, attn_mask=mask).transpose(1, 2)

@@ -12,9 +12,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from spacy_stance.models.runtime import frozen_states
 from spacy_stance.models.runtime.batching import batch_tokens, packed_batches
+from spacy_stance.models.runtime.lora import infers_in_int8
 from spacy_stance.models.stance import short_prompt_attention
-from spacy_stance.models.stance.packed_attention import Layout, layout
+from spacy_stance.models.stance.packed_attention import InFloat64, Layout, layout
 from spacy_stance.models.stance.prompt_tree import PromptTree
 
 
@@ -37,12 +39,30 @@ def encode(bart: Any, inputs: Sequence[Sequence[int]], dropout: float = 0.0) -> 
 
 
 def _encode_batch(bart: Any, inputs: Sequence[Sequence[int]], dropout: float) -> Tensor:
-    lengths = [len(ids) for ids in inputs]
+    layers, lengths = bart.encoder.layers, [len(ids) for ids in inputs]
+    depth = frozen_states.kept_depth(layers, dropout > 0)
+
+    def lower_states(rows: list[int]) -> Sequence[Tensor]:
+        new, sizes = [inputs[row] for row in rows], [lengths[row] for row in rows]
+        return _through(layers[:depth], _embed_inputs(bart, new, 0), sizes, 0).split(sizes)
+
+    if depth:
+        base = bart.config.name_or_path
+        states = torch.cat(frozen_states.recall(base, layers[:depth], inputs, lower_states))
+    else:
+        states = _embed_inputs(bart, inputs, dropout)
+    return _through(layers[depth:], states, lengths, dropout)
+
+
+def _embed_inputs(bart: Any, inputs: Sequence[Sequence[int]], dropout: float) -> Tensor:
     tokens = [token for ids in inputs for token in ids]
-    positions = [position for length in lengths for position in range(length)]
-    states = _embed(bart.encoder, tokens, positions, dropout)
+    positions = [position for ids in inputs for position in range(len(ids))]
+    return _embed(bart.encoder, tokens, positions, dropout)
+
+
+def _through(layers: Any, states: Tensor, lengths: list[int], dropout: float) -> Tensor:
     own = layout(lengths, lengths, [], states.device)
-    for layer in bart.encoder.layers:
+    for layer in layers:
         states = _self_attention(layer, states, own, dropout)
         states = _feed_forward(layer, states, dropout)
     return states
@@ -60,8 +80,8 @@ def decode(
     tokens = [token for tree in trees for token in tree.tokens]
     positions = [position for tree in trees for position in tree.positions]
     states = _embed(bart.decoder, tokens, positions, dropout)
-    own = layout(lengths, lengths, [tree.attention_mask() for tree in trees], states.device)
-    across = layout(lengths, memory.lengths, [], states.device)
+    own = _decoder_layout(bart, lengths, lengths, [tree.attention_mask() for tree in trees])
+    across = _decoder_layout(bart, lengths, memory.lengths, [])
     for index, layer in enumerate(bart.decoder.layers):
         states = _self_attention(layer, states, own, dropout)
         if layer is bart.decoder.layers[-1]:
@@ -71,11 +91,18 @@ def decode(
                 [at + n for at, nodes in zip(starts, wanted, strict=False) for n in nodes]
             ]
             lengths = [len(nodes) for nodes in wanted]
-            across = layout(lengths, memory.lengths, [], states.device)
+            across = _decoder_layout(bart, lengths, memory.lengths, [])
         read = _cross_attention(layer.encoder_attn, index, states, lengths, memory, across)
         states = layer.encoder_attn_layer_norm(states + _drop(read, dropout))
         states = _feed_forward(layer, states, dropout)
     return states
+
+
+def _decoder_layout(
+    bart: Any, query_lengths: list[int], key_lengths: list[int], masks: Sequence[Tensor]
+) -> Layout:
+    plain = layout(query_lengths, key_lengths, masks, bart.shared.weight.device)
+    return InFloat64(plain) if infers_in_int8(bart.decoder.layers[0].fc1) else plain
 
 
 def _drop(states: Tensor, rate: float) -> Tensor:

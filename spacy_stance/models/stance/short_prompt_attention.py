@@ -9,13 +9,16 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from spacy_stance.models.runtime.lora import ADAPTER_SCALE
+from spacy_stance.models.runtime.lora import ADAPTER_SCALE, infers_in_int8
 
 
 def is_cheaper(attention: Any, query_lengths: list[int], key_lengths: list[int]) -> bool:
     """Whether `attend` would cost less than ordinary cross-attention for these lengths."""
     # A probe must reach every layer, and a GPU would wait on the loop over sequences.
     if getattr(attention.k_proj, "probing", False) or not attention.k_proj.weight.is_cpu:
+        return False
+    # The two ways round differently in int8, and the batch must not choose between them.
+    if infers_in_int8(attention.k_proj):
         return False
     width, queries = attention.embed_dim, sum(query_lengths)
     reads = sum(q * k for q, k in zip(query_lengths, key_lengths, strict=True))
