@@ -40,6 +40,9 @@ def places(
     configs: Path = Path("configs/paper"),
     gpu_id: int = -1,
     scored_docs: Annotated[int, typer.Option(min=0, help="Score on a sample; 0 is all.")] = 0,
+    budget: Annotated[
+        Path | None, typer.Option(exists=True, help="A YAML file of config overrides.")
+    ] = None,
     states: Annotated[
         Path | None, typer.Option(help="A folder in which to keep the frozen layers' states.")
     ] = None,
@@ -48,11 +51,12 @@ def places(
     setup_gpu(gpu_id, silent=True)
     if states:
         context.with_resource(frozen_states.kept_in(states))
-    context.obj = Series(configs, corpus, output, {}, gpu_id, scored_docs)
+    changes: Any = srsly.read_yaml(budget) if budget else {}
+    context.obj = Series(configs, corpus, output, changes, gpu_id, scored_docs)
 
 
 def _series(context: typer.Context) -> Series:
-    return replace(context.obj, changes=parse_config_overrides(context.args))
+    return replace(context.obj, changes=context.obj.changes | parse_config_overrides(context.args))
 
 
 def _chosen(asked: list[str] | None, known: list[str], what: str) -> list[str]:

@@ -78,3 +78,10 @@ class SplitText:
             for edge in (window.start, window.end)
         )
         return self._sentences[first:last]
+
+    def token_counts(self, window: Passage) -> list[int]:
+        """How many of the window's tokens lie in each of its sentences."""
+        # A sentence alone is tokenized differently at its first word.
+        heads = (window.text[: own.end - window.start] for own in self.sentences_in(window))
+        ends = [_size(head, self._tokenizer) for head in heads]
+        return [end - start for start, end in pairwise([0, *ends])]

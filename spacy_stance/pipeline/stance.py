@@ -32,6 +32,7 @@ from spacy_stance.pipeline.stance_reading import (
     Target,
     add_evidence,
     as_read,
+    read_for_evidence,
     read_windows,
     score_passages,
     split,
@@ -115,7 +116,8 @@ class StancePipe(NetworkPipe):
             texts = {row: split(network, docs[row]) for row in rows}
             questions = [(texts[row], one) for (row, _), one in zip(asked, worded, strict=True)]
             scorer = self._cached(network)
-            answers = self.shim.within_memory(lambda: read_windows(scorer, questions))
+            read = read_for_evidence if self.evidence else read_windows
+            answers = self.shim.within_memory(lambda: read(scorer, questions))
         for (row, target), answer in zip(asked, answers, strict=True):
             results[row][target] = answer
         return results

@@ -1,6 +1,8 @@
 """From the scores of a text's windows to its stance and the evidence for it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import torch
@@ -19,6 +21,9 @@ if TYPE_CHECKING:
 _SIDEDNESS_POWER = 3
 # Only this many windows that take no side count, so that no length of them drowns one that does.
 _MAX_BACKGROUND = 5
+# Searching the two most attended sentences finds about as good evidence as searching all, by
+# benchmarks/evidence.py.
+SHORTLIST = 2
 
 
 class Target(NamedTuple):
@@ -29,7 +34,7 @@ class Target(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """A result, and the sentences of its deciding window, one of which is its evidence."""
+    """A result, and the sentences of its deciding window among which to seek its evidence."""
 
     result: dict[str, Any]
     sentences: list[Passage]
@@ -41,6 +46,9 @@ class Scorer(Protocol):
 
     def probabilities(self, pairs: Sequence[Pair]) -> Tensor:
         """Per pair, the probabilities of favor, against and neutral."""
+
+    def noting_attention(self) -> AbstractContextManager[dict[Pair, Tensor]]:
+        """For pairs scored inside the block, the attention paid to each token of the text."""
 
 
 def as_read(target: str, proposal: str | None, description: str = "") -> Target:
@@ -74,7 +82,19 @@ def combine_windows(probabilities: Tensor) -> Tensor:
     return (_SIDEDNESS_POWER * counted.values.log()).softmax(dim=0) @ probabilities[counted.indices]
 
 
-def read_windows(network: Scorer, questions: Sequence[tuple[SplitText, Target]]) -> list[Reading]:
+def read_for_evidence(
+    network: Scorer, questions: Sequence[tuple[SplitText, Target]]
+) -> list[Reading]:
+    """`read_windows`, with a shortlist of sentences where the network shows its attention."""
+    with network.noting_attention() as attention:
+        return read_windows(network, questions, attention)
+
+
+def read_windows(
+    network: Scorer,
+    questions: Sequence[tuple[SplitText, Target]],
+    attention: Mapping[Pair, Tensor] | None = None,
+) -> list[Reading]:
     """One reading per (text, target). It has evidence only where that is free."""
     readings = []
     by_window = score_passages(network, [(text.windows, target) for text, target in questions])
@@ -89,10 +109,23 @@ def read_windows(network: Scorer, questions: Sequence[tuple[SplitText, Target]])
         }
         deciding = text.windows[int(windows[:, label].argmax())]
         sentences = [] if label == NEUTRAL else text.sentences_in(deciding)
+        pair = Pair(deciding.text, *target)
+        if len(sentences) > SHORTLIST and attention and pair in attention:
+            sentences = most_attended(sentences, text.token_counts(deciding), attention[pair])
         if len(sentences) == 1:
             result["evidence"] = _span(sentences[0])
         readings.append(Reading(result, sentences, target))
     return readings
+
+
+def most_attended(sentences: list[Passage], sizes: list[int], attention: Tensor) -> list[Passage]:
+    """The shortlist, in the text's order. A sum would favor long sentences, and a mean short."""
+    weights = [
+        float(attention[end - size : end].sum()) / max(size, 1) ** 0.5
+        for size, end in zip(sizes, accumulate(sizes), strict=True)
+    ]
+    ranked = sorted(range(len(sentences)), key=lambda index: -weights[index])
+    return [sentences[index] for index in sorted(ranked[:SHORTLIST])]
 
 
 def add_evidence(network: Scorer, readings: Sequence[Reading]) -> None:

@@ -188,3 +188,26 @@ def test_greedy_decoding_reads_the_label_in_the_models_own_output(stance_network
     ours = network.probabilities([pair])[0].detach()
     assert ours.log().tolist() == pytest.approx(logits.log_softmax(0).tolist(), abs=1e-3)
     assert not torch.allclose(ours.log(), forced[0].log(), atol=1e-3)
+
+
+@pytest.mark.parametrize("text_first", [False, True])
+def test_the_noted_attention_is_what_the_label_pays_to_the_text(
+    text_first, stance_network, plain_bart
+):
+    network = stance_network(text_first=text_first)
+    plain = plain_bart(network)
+    plain.set_attn_implementation("eager")
+    texts = ["We need more ferries.", "Nobody wants these tolls. " * 3]
+    pairs = [Pair(text, target, "A fee.") for target in ("ferries", "tolls") for text in texts]
+    with torch.no_grad(), network.noting_attention() as noted:
+        network.probabilities(pairs)
+    for pair in pairs:
+        filled = network.templates.for_stance(pair)
+        assert [filled.source[i] for i in filled.text] == network.tokenizer.ids(pair.text.strip())
+        layers = plain(
+            torch.tensor([filled.source]),
+            decoder_input_ids=torch.tensor([filled.output[: filled.blank.start]]),
+            output_attentions=True,
+        ).cross_attentions
+        upper = sum(own[0, :, -1].mean(dim=0) for own in layers[len(layers) // 2 :])
+        torch.testing.assert_close(noted[pair], upper[list(filled.text)], atol=1e-5, rtol=1e-4)

@@ -110,3 +110,17 @@ def test_the_margin_is_positive_exactly_for_a_majority(voters):
     scores, thresholds = (torch.tensor(voters).double() / 100).t()
     margin = vote_margin(scores.logit()[None, :, None], thresholds[:, None])
     assert bool(margin > 0) == (sum(s > t for s, t in voters) > len(voters) / 2)
+
+
+def test_an_argument_that_down_sampling_leaves_out_is_not_read(values_network, monkeypatch):
+    network = values_network(voters=[{"pooling": "mean", "sampling": "down"}])
+    arguments = [Argument("they keep us safe " * (1 + i % 5)) for i in range(60)]
+    gold = torch.tensor([[float(i % 10 == 0), torch.nan] for i in range(60)])
+    no_finer, logits = torch.full((60, 1), torch.nan), network.voter_logits(arguments)[:, 0]
+    torch.manual_seed(1)
+    plain = network.voters[0].loss(logits, gold)
+    read, batches = [], network.encoder.batches
+    monkeypatch.setattr(network.encoder, "batches", lambda own: read.extend(own) or batches(own))
+    torch.manual_seed(1)
+    torch.testing.assert_close(network.values_loss(arguments, gold, no_finer), plain)
+    assert 6 <= len(read) < 25

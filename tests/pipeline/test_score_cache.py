@@ -69,3 +69,15 @@ def test_it_never_goes_stale(cached, pairs_read, change):
     CHANGES[change](cached, cached.get_pipe("stance"))
     scores(cached)
     assert len(pairs_read) == 2
+
+
+def test_evidence_is_sought_in_the_same_shortlist_with_and_without_it(cached, pairs_read):
+    pipe, text = cached.get_pipe("stance"), "We met. It rained. I welcome ferries. Tolls rose."
+    pipe.calibration = {"temperature": 1.0, "bias": [9.0, 0.0, 0.0]}
+    scores(cached, text)
+    pipe.evidence = True
+    with_cache = cached(text)._.stance["ferries"]["evidence"]
+    assert len(pairs_read) == 1 + 2
+    pipe.cache = None
+    assert cached(text)._.stance["ferries"]["evidence"] == with_cache
+    assert pairs_read[3:] == pairs_read[:3]

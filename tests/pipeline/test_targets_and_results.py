@@ -6,7 +6,13 @@ from hypothesis import strategies as st
 
 from spacy_stance.labels import STANCES
 from spacy_stance.pipeline.passages import SplitText
-from spacy_stance.pipeline.stance_reading import Target, add_evidence, combine_windows, read_windows
+from spacy_stance.pipeline.stance_reading import (
+    Target,
+    add_evidence,
+    combine_windows,
+    most_attended,
+    read_windows,
+)
 
 BACKGROUND = "The report counts the ferries. "
 
@@ -116,6 +122,22 @@ def test_one_clear_window_outweighs_much_background():
     windows = torch.tensor([[0.15, 0.05, 0.8]] * 2000 + [[0.03, 0.9, 0.07]], dtype=torch.double)
     assert combine_windows(windows)[1] > 0.85
     assert combine_windows(windows[:-1]).tolist() == pytest.approx([0.15, 0.05, 0.8])
+
+
+def test_the_shortlist_is_of_the_sentences_whose_tokens_get_the_attention(nlp):
+    text = "We met.\n\nIt rained on the long walk home.  I reject them. Tolls rose again. No."
+    tokenizer = nlp.get_pipe("stance").shim.network.tokenizer
+    split = SplitText(nlp.make_doc(text), tokenizer, 320, 64)
+    (window,), read = split.windows, tokenizer.as_prose(text)
+    # A token begins at the space before its word.
+    spans = [(read.index(s), read.index(s) + len(s)) for s in (" I reject them.", " No.")]
+    attention = torch.tensor(
+        [float(any(a <= start < b for a, b in spans)) for start in tokenizer.starts(read)]
+    )
+    sizes = split.token_counts(window)
+    assert sum(sizes) == len(attention)
+    shortlist = most_attended(split.sentences_in(window), sizes, attention)
+    assert [sentence.text for sentence in shortlist] == ["I reject them.", "No."]
 
 
 class KeywordScorer:

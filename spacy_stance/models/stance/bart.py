@@ -87,7 +87,14 @@ class BartStance(StanceModel):
         filled = [self.templates.for_stance(pair) for pair in pairs]
         if self.settings.greedy_decoding:
             filled = self._as_generated(filled)
-        return self.states_before(filled, [sequences.blank for sequences in filled])
+        blanks, notes = [sequences.blank for sequences in filled], self.noted_attention
+        # With the target in the encoder, what the decoder attends to has not been measured.
+        if notes is None or "{target}" in self.settings.stance_input:
+            return self.states_before(filled, blanks)
+        states, attended = self._decoded(filled, blanks, 0, noting=True)
+        for pair, one, own in zip(pairs, filled, attended, strict=False):
+            notes[pair] = own[one.text.start : one.text.stop].float().cpu().clone()
+        return states
 
     def _as_generated(self, forced: list[Sequences]) -> list[Sequences]:
         """The model's own outputs. One without a label word is forced, not taken as neutral."""
@@ -115,6 +122,12 @@ class BartStance(StanceModel):
 
         Outputs with the same encoder input share its pass: that is the read-once layout.
         """
+        return self._decoded(filled, wanted, dropout, noting=False)[0]
+
+    def _decoded(
+        self, filled: Sequence[Sequences], wanted: Sequence[range], dropout: float, noting: bool
+    ) -> tuple[Tensor, list[Tensor]]:
+        """Those states and, if `noting`, the attention that each pays to its source's tokens."""
         sources: list[tuple[int, ...]] = []
         trees: list[PromptTree] = []
         nodes: list[list[int]] = []
@@ -132,12 +145,16 @@ class BartStance(StanceModel):
             nodes[index] += path[span.start - 1 :]
 
         states: list[Tensor] = []
+        attended: list[Tensor] = []
         for batch in decoder_batches([*map(len, sources)], [*map(len, trees)], self.device):
             own = slice(batch.start, batch.stop)
             memory = packed_bart.encode(self.bart, sources[own], dropout)
+            memory.attended = [] if noting else None
             states.append(packed_bart.decode(self.bart, memory, trees[own], nodes[own], dropout))
+            attended += memory.attended or []
         starts = list(accumulate(map(len, nodes), initial=0))
-        return torch.cat(states)[[starts[index] + offset for index, offset in places]]
+        rows = [starts[index] + offset for index, offset in places]
+        return torch.cat(states)[rows], [attended[row] for row in rows] if attended else []
 
     def prepare_training(self, weights: Mapping[str, float]) -> None:
         """It will name targets only if that loss has a weight."""

@@ -1,6 +1,7 @@
 """What the stance pipe needs of a network."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -18,6 +19,7 @@ class StanceModel(Network):
     """
 
     tokenizer: PlainTokenizer
+    noted_attention: dict[Pair, Tensor] | None = None
 
     def __init__(self, settings: Any, fitted: dict[str, Any]) -> None:
         super().__init__()
@@ -57,6 +59,18 @@ class StanceModel(Network):
     def probe(self) -> None:
         """Run one pair through every layer."""
         self.label_states([Pair(PROBE_TEXT, "the new policy")])
+
+    @contextmanager
+    def noting_attention(self) -> Iterator[dict[Pair, Tensor]]:
+        """For pairs scored inside the block, the attention paid to each token of the text.
+
+        An architecture that has none to show leaves the result empty.
+        """
+        self.noted_attention = {}
+        try:
+            yield self.noted_attention
+        finally:
+            self.noted_attention = None
 
     def probabilities(self, pairs: Sequence[Pair]) -> Tensor:
         """Per pair, the calibrated probabilities of favor, against and neutral."""

@@ -28,6 +28,8 @@ class Memory:
     lengths: list[int]
     # If it is to be read again: a place for the keys and values that each decoder layer makes.
     projections: dict[int, tuple[Tensor, Tensor]] | None = None
+    # If it is asked for: a place for the attention that each wanted node pays to each token.
+    attended: list[Tensor] | None = None
 
 
 def encode(bart: Any, inputs: Sequence[Sequence[int]], dropout: float = 0.0) -> Memory:
@@ -82,20 +84,33 @@ def decode(
     states = _embed(bart.decoder, tokens, positions, dropout)
     own = _decoder_layout(bart, lengths, lengths, [tree.attention_mask() for tree in trees])
     across = _decoder_layout(bart, lengths, memory.lengths, [])
+    starts, counts = accumulate(lengths, initial=0), [len(nodes) for nodes in wanted]
+    rows = [at + node for at, nodes in zip(starts, wanted, strict=False) for node in nodes]
     for index, layer in enumerate(bart.decoder.layers):
         states = _self_attention(layer, states, own, dropout)
+        # The lower layers' attention says little about where the answer comes from.
+        if memory.attended is not None and 2 * index >= len(bart.decoder.layers):
+            _note_attention(layer.encoder_attn, states[rows], counts, memory)
         if layer is bart.decoder.layers[-1]:
             # From here on, no node reads another.
-            starts = accumulate(lengths, initial=0)
-            states = states[
-                [at + n for at, nodes in zip(starts, wanted, strict=False) for n in nodes]
-            ]
-            lengths = [len(nodes) for nodes in wanted]
+            states, lengths = states[rows], counts
             across = _decoder_layout(bart, lengths, memory.lengths, [])
         read = _cross_attention(layer.encoder_attn, index, states, lengths, memory, across)
         states = layer.encoder_attn_layer_norm(states + _drop(read, dropout))
         states = _feed_forward(layer, states, dropout)
     return states
+
+
+def _note_attention(attention: Any, states: Tensor, counts: list[int], memory: Memory) -> None:
+    weights = short_prompt_attention.weights(
+        attention, states, memory.states, counts, memory.lengths
+    )
+    by_node = [
+        row for own in weights for row in own.unflatten(0, (-1, attention.num_heads)).mean(dim=1)
+    ]
+    if memory.attended:
+        by_node = [own + earlier for own, earlier in zip(by_node, memory.attended, strict=True)]
+    memory.attended = by_node
 
 
 def _decoder_layout(

@@ -31,16 +31,26 @@ def attend(
 ) -> Tensor:
     """Cross-attention from `states` to `text`, without making the text's keys and values."""
     heads, width = attention.num_heads, attention.embed_dim
-    queries = (attention.q_proj(states) * attention.scaling).view(len(states), heads, -1)
-    # The key bias adds the same to every score of a query, so the softmax cancels it.
-    probes = _through_keys(attention.k_proj, queries.transpose(0, 1)).transpose(0, 1)
-    mixtures = [
-        (own.reshape(-1, width) @ source.t()).softmax(dim=1) @ source
-        for own, source in zip(probes.split(query_lengths), text.split(key_lengths), strict=True)
-    ]
+    shares = weights(attention, states, text, query_lengths, key_lengths)
+    mixtures = [own @ source for own, source in zip(shares, text.split(key_lengths), strict=True)]
     mixed = torch.cat(mixtures).view(len(states), heads, width).transpose(0, 1)
     read = _through_values(attention.v_proj, mixed).transpose(0, 1).reshape(len(states), width)
     return attention.out_proj(read + attention.v_proj.bias)
+
+
+def weights(
+    attention: Any, states: Tensor, text: Tensor, query_lengths: list[int], key_lengths: list[int]
+) -> list[Tensor]:
+    """Per sequence, how much each (query, head) attends to each token of its text."""
+    queries = (attention.q_proj(states) * attention.scaling).view(
+        len(states), attention.num_heads, -1
+    )
+    # The key bias adds the same to every score of a query, so the softmax cancels it.
+    probes = _through_keys(attention.k_proj, queries.transpose(0, 1)).transpose(0, 1)
+    return [
+        (own.flatten(0, 1) @ source.t()).softmax(dim=1)
+        for own, source in zip(probes.split(query_lengths), text.split(key_lengths), strict=True)
+    ]
 
 
 def _per_head(weight: Tensor, heads: int) -> Tensor:

@@ -25,6 +25,8 @@ class Sequences(NamedTuple):
     output: list[int]
     # Where the tokens that fill the blank (the label word, or the target) lie in `output`.
     blank: range
+    # Where the text lies in `source`.
+    text: range = range(0)
 
 
 class Templates:
@@ -87,7 +89,10 @@ class Templates:
                 f"{self.max_tokens} tokens. Shorten the target, its description or the "
                 "proposal, or lower window_tokens."
             )
-        return Sequences(source_ids, [*output_ids, self._end], places[blank])
+        # After the first token or, in second place, after the two that part the halves.
+        start = 1 if self.settings.text_first else 1 + len(first) + 2
+        text = range(start, start + len(parts[1]))
+        return Sequences(source_ids, [*output_ids, self._end], places[blank], text)
 
     def _prose(self, text: str) -> list[int]:
         return self.tokenizer.ids(self.tokenizer.as_prose(text))

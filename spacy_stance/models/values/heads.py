@@ -59,6 +59,10 @@ class Voter(nn.Module):
 
     def loss(self, logits: Tensor, gold: Tensor) -> Tensor:
         """Summed over examples, averaged over labels. NaN in `gold` means unknown."""
-        yes, no = self.class_weights(gold).nan_to_num()
+        return self.weighted_loss(logits, self.class_weights(gold))
+
+    def weighted_loss(self, logits: Tensor, class_weights: Tensor) -> Tensor:
+        """The same for weights that were drawn beforehand."""
+        yes, no = class_weights.nan_to_num()
         log_sigmoid, logits = nn.functional.logsigmoid, logits.float()
         return -(yes * log_sigmoid(logits) + no * log_sigmoid(-logits)).mean(dim=1).sum()

@@ -75,11 +75,15 @@ class ValuesNetwork(Network):
         """Summed over the arguments. The finer labels only help to shape the encoder."""
         loss = torch.zeros((), device=self.device)
         gold, finer = gold.to(self.device), finer.to(self.device)
-        for rows, states, mask in self.encoder.batches(
-            [(self.prompt(one), None) for one in arguments]
-        ):
-            for voter in self.voters:
-                loss = loss + voter.loss(voter(states, mask), gold[rows]) / len(self.voters)
+        prompts = [(self.prompt(one), None) for one in arguments]
+        weights = torch.stack([voter.class_weights(gold) for voter in self.voters])
+        # An argument that down-sampling left out of every head need not be read.
+        counts = weights.nan_to_num().sum(dim=(0, 1, 3)) + finer.isfinite().sum(dim=1)
+        drawn = counts.nonzero()[:, 0].tolist() or [0]
+        for places, states, mask in self.encoder.batches([prompts[row] for row in drawn]):
+            rows = [drawn[place] for place in places]
+            for voter, own in zip(self.voters, weights[:, :, rows], strict=True):
+                loss = loss + voter.weighted_loss(voter(states, mask), own) / len(self.voters)
             if self.finer is not None:
                 loss = loss + self.finer.loss(self.finer(states, mask), finer[rows])
         return loss
