@@ -1,4 +1,4 @@
-"""Frozen matrix products in 8-bit integers, forward and backward, for x86 processors."""
+"""Frozen matrix products in 8-bit integers, forward and backward."""
 
 import platform
 from functools import cached_property
@@ -17,7 +17,7 @@ _GRADIENT_SCALE = 2.0**40
 
 
 def int8_supported() -> bool:
-    """Whether this processor and this build of torch have the kernels."""
+    """Whether fast kernels are certain to be there. Elsewhere `int8_trial` finds out."""
     return platform.machine().lower() in ("x86_64", "amd64") and (
         "onednn" in torch.backends.quantized.supported_engines
     )

@@ -6,15 +6,18 @@ import torch
 from torch import Tensor
 
 from spacy_stance.errors import InputError
-from spacy_stance.models.runtime.int8 import int8_supported
+from spacy_stance.models.runtime.int8_trial import int8_pays, int8_works
 from spacy_stance.models.runtime.lora import FrozenLinear
 
 
 def resolve(precision: str, device: torch.device, has_frozen: bool, training: bool) -> str:
     """What "auto" means here."""
-    can_use_int8 = has_frozen and device.type == "cpu" and int8_supported()
-    if precision == "int8" and not can_use_int8:
-        raise InputError('Precision "int8" needs LoRA and an x86 CPU. Use "auto".')
+    can_use_int8 = has_frozen and device.type == "cpu"
+    if precision == "int8" and not (can_use_int8 and int8_works()):
+        raise InputError(
+            'Precision "int8" needs LoRA and an x86 CPU, or another for which torch has 8-bit '
+            'kernels. Use "auto".'
+        )
     if precision != "auto":
         return precision
     if device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
@@ -22,7 +25,7 @@ def resolve(precision: str, device: torch.device, has_frozen: bool, training: bo
     # On a CPU, bfloat16 would let a text's result move with its batch.
     if training and device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
         return "bfloat16"
-    return "int8" if can_use_int8 else "float32"
+    return "int8" if can_use_int8 and int8_pays() else "float32"
 
 
 class ReducedWeights:
