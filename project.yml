@@ -10,7 +10,7 @@ vars:
   # For tuning and scoring. On the x86 CPU that made the shipped models, auto is int8.
   precision: auto
   accurate_precision: auto
-  # For every round. auto is bfloat16 on hardware that has it, else int8 on x86, else float32.
+  # For every round. auto is bfloat16 on hardware that has it, else int8 where faster, else float32.
   training_precision: auto
   # The share of each round's steps to train. Under 1, the shipped weights are left as they are.
   budget: 1
@@ -90,6 +90,12 @@ workflows:
     - convert-paper
     - small-stance
     - small-values
+  paper-cpu:
+    - fetch
+    - convert
+    - convert-paper
+    - cpu-stance
+    - cpu-values
   smoke:
     - smoke-all
 
@@ -439,6 +445,20 @@ commands:
     help: The values paper's comparisons for three labels, on 640 arguments with LoRA.
     script:
       - ${vars.small} small-values ${vars.small_values}
+
+  - name: cpu-stance
+    help: The stance paper's model with and without its two extra losses, for two epochs with LoRA.
+    script:
+      - >-
+        python -m research.papers --output training/paper-cpu --states training/states
+        --budget configs/paper/cpu-stance.yml ablation --seeds 1 --variant template --variant unlikelihood
+
+  - name: cpu-values
+    help: The 40 models of the values paper and their vote, for one epoch with LoRA.
+    script:
+      - >-
+        python -m research.papers --output training/paper-cpu --states training/states
+        --budget configs/paper/cpu-values.yml ensemble
 
   - name: smoke-all
     help: The three steps below in one process, which is quicker.

@@ -1,6 +1,7 @@
 # Overrides for values.cfg: one epoch of all the training data for each model, on a CPU.
 components.values.model.lora_rank: 16
 components.values.model.first_adapted_layer: 10
+components.values.training_precision: int8
 paper.epochs: 1
 paper.adaptation: {epochs: 1, learning_rate: 0.002, batch_size: 32}
 training.batcher.size: 32
