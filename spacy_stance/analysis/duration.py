@@ -6,13 +6,13 @@ from spacy_stance.analysis.scoring import pending_jobs
 from spacy_stance.presets import AUTO_PRESET
 from spacy_stance.tables.comments import Intake
 
-# Passes a second over 100 words, on two CPU cores, from benchmarks/speed.py.
-_STANCE_RATES = {"fast": 15.0, "accurate": 5.0}
-_VALUES_RATE = 9.0
+# Passes a second over 100 words, on two CPU cores with AVX-512, from benchmarks/speed.py.
+_STANCE_RATES = {"fast": 30.0, "accurate": 9.0}
+_VALUES_RATE = 15.0
 _OVERHEAD_WORDS = 20
 _RATE_WORDS = 100 + _OVERHEAD_WORDS
 # What a second target costs, as a part of the first: `fast` reads the text only once.
-_FURTHER_TARGET = {"fast": 0.08}
+_FURTHER_TARGET = {"fast": 0.05}
 # The share of the pairs that `auto` sends to `accurate`, from benchmarks/cascade.py.
 _UNSURE_SHARE = 0.55
 
