@@ -83,6 +83,10 @@ def test_all_packages_the_last_round_that_it_trains(name):
     order = PROJECT["workflows"]["all"]
     before = order[: order.index(f"tune-{name}")]
     last = Path(calls("train", before)[-1][0]["outputs"][0])
+    if blending := STEPS.get(f"blend-{name}"):
+        assert blending["name"] in before and Path(blending["deps"][-1]) == last
+        assert set(blending["deps"] + blending["outputs"]) <= set(blending["script"][0].split())
+        last = Path(blending["outputs"][0])
     tuning, scoring, packing = (
         parsed(*STEPS[f"{verb}-{name}"]["script"])[1] for verb in ("tune", "evaluate", "package")
     )
