@@ -1,6 +1,6 @@
 # Overrides for values.cfg: one epoch of all the training data for each model, on a CPU.
 components.values.model.lora_rank: 16
-components.values.model.first_adapted_layer: 10
+components.values.model.first_adapted_layer: 11
 components.values.training_precision: int8
 paper.epochs: 1
 paper.adaptation: {epochs: 1, learning_rate: 0.002, batch_size: 32}
