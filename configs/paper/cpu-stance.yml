@@ -1,6 +1,7 @@
 # Overrides for stance.cfg: two epochs of all of VAST in the paper's layout and decoding, on a CPU.
 components.stance.model.lora_rank: 16
 components.stance.model.first_adapted_encoder_layer: 5
+components.stance.training_precision: int8
 training.batcher.size: 16
 training.max_steps: 1684
 training.eval_frequency: 421
