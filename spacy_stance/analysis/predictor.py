@@ -101,10 +101,14 @@ class PipelinePredictor:
     """A spaCy pipeline with a pipe named "stance", and perhaps one named "values"."""
 
     def __init__(self, nlp: "Language") -> None:
+        from spacy_stance.pipeline.result_cache import ResultCache
         from spacy_stance.pipeline.score_cache import ScoreCache
 
         stance: Any = nlp.get_pipe("stance")
         stance.cache = ScoreCache()
+        if "values" in nlp.pipe_names:
+            values: Any = nlp.get_pipe("values")
+            values.cache = ResultCache()
         self._nlp, self._stance = nlp, stance
 
     @cached_property

@@ -1,6 +1,6 @@
 """What the pipes share: where their weights come from, and how they are stored."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +12,7 @@ from thinc.api import Model, Optimizer
 from torch import Tensor
 
 from spacy_stance.models.runtime.checkpoint import Checkpoint
+from spacy_stance.pipeline.result_cache import ResultCache
 from spacy_stance.pipeline.shim import NetworkShim
 from spacy_stance.presets import TRAINED, Precision
 
@@ -37,6 +38,8 @@ class NetworkPipe(TrainablePipe):
         self.precision, self.training_precision = precision, training_precision
         # Set while a resumed run passes over steps that it has done: the scores it had then.
         self.replayed_scores: dict[str, Any] | None = None
+        # A run sets one, because its comments repeat each other.
+        self.cache: ResultCache | None = None
         self.shim.base_model = base_model
         if not self.trains_from_base:
             self.shim.source = TRAINED / preset
@@ -61,6 +64,16 @@ class NetworkPipe(TrainablePipe):
     def load(self) -> None:
         """Load the base model now, and not at the first text."""
         _ = self.shim.network
+
+    def _table(self, inputs: Sequence[Any], compute: Callable[[Sequence[Any]], Tensor]) -> Tensor:
+        """A row for each input, through the cache if there is one. Call it inside `running`."""
+
+        def within_memory(new: Sequence[Any]) -> Tensor:
+            return self.shim.within_memory(lambda: compute(new)).cpu()
+
+        if self.cache is None:
+            return within_memory(inputs)
+        return self.cache.over(self.shim.network, self.precision).table(inputs, within_memory)
 
     def _start_training(self, fitted: dict[str, Any], weights_from: str | None) -> None:
         self.shim.start_untrained(fitted)

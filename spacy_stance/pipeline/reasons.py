@@ -63,9 +63,10 @@ class ReasonsPipe(NetworkPipe):
         with self.shim.running(self.precision) as network:
             split = [self._sentences(doc) for doc in docs]
             texts = [one.text for own in split for one in own]
-            vectors, kinds = self.shim.within_memory(lambda: network.encode(texts))
+            table = self._table(texts, lambda new: torch.cat(network.encode(new), dim=1))
+        vectors, kinds = map(Tensor.contiguous, table.tensor_split([network.encoder.width], dim=1))
         sizes = [len(own) for own in split]
-        return list(map(Reading, split, vectors.cpu().split(sizes), kinds.cpu().split(sizes)))
+        return list(map(Reading, split, vectors.split(sizes), kinds.split(sizes)))
 
     def embed(self, statements: Sequence[str]) -> Tensor:
         """A vector for each reason or topic."""

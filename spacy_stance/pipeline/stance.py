@@ -62,7 +62,6 @@ class StancePipe(NetworkPipe):
         self.proposal, self.knowledge = proposal, knowledge
         # Only the network knows what they weigh.
         self.loss_weights = loss_weights
-        # A run sets one, because its comments repeat each other.
         self.cache: ScoreCache | None = None
         extensions.register("stance_targets", "stance_proposal", self.extension)
         extensions.register_span_result(self.extension)

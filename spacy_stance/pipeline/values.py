@@ -70,7 +70,7 @@ class ValuesPipe(NetworkPipe):
                 for argument, own in zip(map(argument_of, docs), windows, strict=True)
                 for window in own
             ]
-            logits = self.shim.within_memory(lambda: network.voter_logits(arguments))
+            logits = self._table(arguments, network.voter_logits)
             return logits.split([len(own) for own in windows])
 
     def predict(self, docs: Iterable[Doc]) -> list[ValuesPrediction]:

@@ -44,6 +44,7 @@ class PipeReader:
         import spacy
 
         from spacy_stance.pipeline.loading import set_device, set_precision
+        from spacy_stance.pipeline.result_cache import ResultCache
 
         names = spacy.util.load_config(folder / "config.cfg")["components"] if folder else ()
         self._folder = folder.resolve() if folder and "reasons" in names else None
@@ -57,6 +58,7 @@ class PipeReader:
             self._pipe.load()
         except ModelError as error:
             raise ModelError(f"{error} To go on without reasons, add --no-reasons.") from error
+        self._pipe.cache = ResultCache()
         if precision:
             set_precision(self._nlp, precision)
         set_device(self._nlp, device)
