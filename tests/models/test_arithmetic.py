@@ -46,6 +46,26 @@ def test_reduced_precision_is_close_and_can_be_switched_off(precision, stance_ne
 
 
 @needs_int8
+@pytest.mark.parametrize("has_bfloat16", [False, True])
+def test_int8_training_takes_up_bfloat16_where_there_is_any(
+    has_bfloat16, stance_network, monkeypatch
+):
+    capabilities = {**torch.cpu.get_capabilities(), "avx512_bf16": has_bfloat16}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
+
+    def gradients(precision):
+        network = stance_network()
+        with network.computing_in(precision, training=True):
+            assert torch.is_autocast_enabled("cpu") == (has_bfloat16 and precision == "int8")
+            network.probabilities([Pair("We need more ferries.", "ferries")])[0, 0].backward()
+        with network.computing_in(precision):
+            assert not torch.is_autocast_enabled("cpu")
+        return network.bart.decoder.layers[0].fc1.up.grad
+
+    assert relative_error(gradients("int8"), gradients("float32")) < 0.2
+
+
+@needs_int8
 @pytest.mark.parametrize("layout", ["read once", "nli"])
 def test_in_int8_a_pair_ignores_other_texts_and_targets(layout, stance_network):
     network = stance_network(layout)

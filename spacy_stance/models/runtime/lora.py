@@ -80,7 +80,7 @@ class FrozenLinear(nn.Module):
         # Probing the base alone gives the same scales at any point of training.
         if self.rank and not (self._merged or self.probing):
             reduced = nn.functional.linear(rows, self.down) * ADAPTER_SCALE
-            outputs.addmm_(reduced, self.up.t().to(outputs.dtype))
+            outputs.addmm_(reduced.to(outputs.dtype), self.up.t().to(outputs.dtype))
         return outputs.view(*inputs.shape[:-1], -1)
 
 

@@ -15,7 +15,7 @@ from spacy_stance.models.runtime import pages
 from spacy_stance.models.runtime.checkpoint import Checkpoint
 from spacy_stance.models.runtime.devices import attention_kernels
 from spacy_stance.models.runtime.lora import frozen_layers
-from spacy_stance.models.runtime.precision import ReducedWeights, resolve
+from spacy_stance.models.runtime.precision import ReducedWeights, halves, resolve
 
 PROBE_TEXT = (
     "We wrote to the board in March 2019, and nobody replied! Is that fair? Frankly, I think "
@@ -97,8 +97,11 @@ class Network(nn.Module):
         precision = self.arithmetic(precision, training)
         pages.keep_freed()
         self.reduced_weights.use(precision, training, self._quiet_probe)
-        halved = torch.autocast(self.device.type, torch.bfloat16, enabled=precision == "bfloat16")
-        with halved, attention_kernels(self.device):
+        halved = halves(precision, training)
+        with (
+            torch.autocast(self.device.type, torch.bfloat16, halved),
+            attention_kernels(self.device),
+        ):
             yield
 
     def _quiet_probe(self) -> None:

@@ -23,9 +23,21 @@ def resolve(precision: str, device: torch.device, has_frozen: bool, training: bo
     if device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
         return "bfloat16"
     # On a CPU, bfloat16 would let a text's result move with its batch.
-    if training and device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
+    if training and device.type == "cpu" and _cpu_has_bfloat16():
         return "bfloat16"
     return "int8" if can_use_int8 and int8_pays() else "float32"
+
+
+def halves(precision: str, training: bool) -> bool:
+    """Whether the products outside the frozen layers are in bfloat16.
+
+    Beside int8 layers, float32 ones would take about half of a training step on AMD's processors.
+    """
+    return precision == "bfloat16" or (precision == "int8" and training and _cpu_has_bfloat16())
+
+
+def _cpu_has_bfloat16() -> bool:
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class ReducedWeights:
