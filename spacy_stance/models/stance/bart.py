@@ -102,7 +102,7 @@ class BartStance(StanceModel):
         completions = complete(
             self.bart,
             self.vocabulary_logits,
-            [Prompt(one.source, start) for one in forced],
+            [Prompt(one.source, start, one.output[len(start) : one.blank.start]) for one in forced],
             stops=[end],
             max_tokens=max(len(one.output) for one in forced) + _SPARE_OUTPUT_TOKENS,
         )

@@ -16,6 +16,9 @@ class Prompt(NamedTuple):
 
     source: tuple[int, ...]
     prefix: list[int]
+    # A guess at what follows. It changes no result: one pass checks it, and saves a pass for
+    # each token that it has right.
+    draft: Sequence[int] = ()
 
 
 class Completion(NamedTuple):
@@ -50,21 +53,30 @@ def complete(
             trees = [PromptTree() for _ in batch]
             # A source whose prompts have all ended still needs a token.
             ends = [tree.add(prompts[0].prefix[:1]) for tree in trees]
-            places = []
+            places: list[tuple[int, int]] = []
+            rows: dict[int, range] = {}
             for i, t in running.items():
-                places.append((t, len(ends[t])))
-                ends[t].append(trees[t].add(prompts[i].prefix + generated[i])[-1])
+                draft = [] if step else list(prompts[i].draft)
+                nodes = trees[t].add(prompts[i].prefix + generated[i] + draft)[-1 - len(draft) :]
+                rows[i] = range(len(places), len(places) + len(nodes))
+                places += [(t, len(ends[t]) + offset) for offset in range(len(nodes))]
+                ends[t] += nodes
             states = packed_bart.decode(bart, memory, trees, ends).split([*map(len, ends)])
             log_p = logits_of(torch.stack([states[t][k] for t, k in places])).log_softmax(dim=1)
             if step == 0:
-                log_p[:, list(never_first)] = -torch.inf
-            best, tokens = log_p.max(dim=1)
-            for i, score, token in zip(list(running), best.tolist(), tokens.tolist(), strict=True):
-                scores[i] += score
-                if token in stops:
-                    del running[i]
-                else:
-                    generated[i].append(token)
+                for own in rows.values():
+                    log_p[own.start, list(never_first)] = -torch.inf
+            best, tokens = (column.tolist() for column in log_p.max(dim=1))
+            for i, own in rows.items():
+                for row, guess in zip(own, [*prompts[i].draft, None], strict=False):
+                    scores[i] += best[row]
+                    if tokens[row] not in stops:
+                        generated[i].append(tokens[row])
+                    if tokens[row] in stops or len(generated[i]) == max_tokens:
+                        del running[i]
+                        break
+                    if tokens[row] != guess:
+                        break
             if not running:
                 break
     return [Completion(*completion) for completion in zip(scores, generated, strict=True)]
