@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from torch import Tensor
 
+from spacy_stance.models.reasons.beams import beam_search, sharing_inputs
 from spacy_stance.models.runtime.checkpoint import Checkpoint
 from spacy_stance.models.runtime.hub import base_folder, reading_base
 from spacy_stance.models.runtime.lora import FrozenLinear, add_adapters
@@ -87,24 +89,10 @@ class HeadingWriter(CpuNetwork):
         batches = [
             self._tokens(prompts[at : at + _GROUPS]) for at in range(0, len(groups), _GROUPS)
         ]
-        written = in_parallel(self._written, batches, self.device)
+        search = partial(beam_search, self.model, beams=_BEAMS, most_tokens=_MOST_TOKENS)
+        with sharing_inputs(self.model, _BEAMS):
+            written = list(in_parallel(search, batches, self.device))
         return [self._parsed(beams) for own in written for beams in own.split(_BEAMS)]
-
-    def _written(self, inputs: Any) -> Tensor:
-        from transformers import DynamicCache, EncoderDecoderCache
-
-        class BeamCache(EncoderDecoderCache):
-            def reorder_cache(self, beam_idx: Any) -> None:
-                # A group's beams read the same input, so copying its keys would change nothing.
-                self.self_attention_cache.reorder_cache(beam_idx)
-
-        return self.model.generate(
-            **inputs,
-            num_beams=_BEAMS,
-            num_return_sequences=_BEAMS,
-            max_new_tokens=_MOST_TOKENS,
-            cache=BeamCache(DynamicCache(), DynamicCache()),
-        )
 
     def _parsed(self, written: Tensor) -> list[tuple[str, str]]:
         ended = written[(written == self.tokenizer.eos_token_id).any(dim=1)]
@@ -136,9 +124,13 @@ class Judge(CpuNetwork):
 
     def entailment(self, sentences: Sequence[str], claim: str) -> list[float]:
         """The probability for each sentence."""
-        inputs = _tokens(self.tokenizer, [(sentence, claim) for sentence in sentences])
         column = self.model.config.label2id["entailment"]
-        return self.model(**inputs).logits.softmax(dim=1)[:, column].tolist()
+
+        def chance(inputs: Any) -> float:
+            return float(self.model(**inputs).logits.softmax(dim=1)[0, column])
+
+        pairs = [_tokens(self.tokenizer, [(sentence, claim)]) for sentence in sentences]
+        return list(in_parallel(chance, pairs, self.device))
 
 
 def _tokens(tokenizer: Any, texts: list) -> Any:
