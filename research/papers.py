@@ -9,12 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
+import spacy
 import srsly
 import typer
 from spacy.cli._util import parse_config_overrides, setup_gpu
 
 from research.corpora.conversion import convert_for_papers
-from research.experiments import frozen_states, stance_ablation, values_ensemble
+from research.experiments import frozen_states, stance_ablation, values_ensemble, wikipedia_leak
 from research.experiments.series import Series
 from research.experiments.value_models import table_6
 from spacy_stance.cli.terminal import with_plain_errors
@@ -94,6 +95,20 @@ def ablation(
     _report(series, "stance-ablation", table)
 
 
+def lookups(context: typer.Context, data: Path = Path("assets/data")) -> None:
+    """Wikipedia by the target and by the comment's old topic, on the rows that it covers."""
+    series = _series(context)
+    _report(series, "lookups", wikipedia_leak.compare_lookups(series, data))
+
+
+def leak_ceiling(context: typer.Context, model: Path | None = None) -> None:
+    """The most that the leak could add on VAST's test set, for a pipeline or else for `fast`."""
+    nlp = spacy.load(model) if model else spacy.blank("en")
+    if not model:
+        nlp.add_pipe("stance", config={"preset": "fast"})
+    typer.echo(wikipedia_leak.most_to_gain(nlp, _series(context).scored_part("vast-test")))
+
+
 def plot(context: typer.Context, variant: str = "unlikelihood", seed: int = 0) -> None:
     """Figure 2 of the stance paper, from the ablation's models."""
     _plot(_series(context), variant, seed)
@@ -139,6 +154,8 @@ def search(
     series = _series(context)
     for label in _chosen(labels, list(table_6(series)), "labels"):
         study = values_search.run_study(series, label, sampling, trials)
+        scores = sorted(trial.value for trial in study.trials if trial.value is not None)
+        typer.echo(f"Dev F1 of the trials: {', '.join(f'{score:.3f}' for score in scores)}")
         typer.echo(json.dumps([label, *study.best_params.values()]))
 
 
@@ -175,10 +192,10 @@ def run_file(model: Path, corpus: str, output: Path) -> None:
     typer.echo(values_ensemble.run_file_for(model, corpus, output))
 
 
-for command in (ablation, ensemble, encoders, search, small_stance, small_values):
+for command in (ablation, lookups, ensemble, encoders, search, small_stance, small_values):
     overridable = {"allow_extra_args": True, "ignore_unknown_options": True}
     app.command(context_settings=overridable)(with_plain_errors(command))
-for plain_command in (convert, plot, run_file):
+for plain_command in (convert, leak_ceiling, plot, run_file):
     app.command()(with_plain_errors(plain_command))
 
 if __name__ == "__main__":

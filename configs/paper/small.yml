@@ -43,4 +43,4 @@ values:
     training.dropout: 0.0
     training.optimizer.learn_rate.initial_rate: 0.002
     training.optimizer.learn_rate.warmup_steps: 4
-    training.score_weights: {values_official_f: 0.0}
+    training.score_weights: {values_official_f: 0.0, values_mean_ap: 0.0}

@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 import spacy
 import torch
+from scipy.special import logit
+from spacy.tokens import Doc
 from spacy.training import Example
 
 from research.experiments.series import Series
@@ -22,31 +24,45 @@ from research.packaging import markdown_table
 from spacy_stance.models.values.voting import vote_margin
 from spacy_stance.pipeline import extensions
 from spacy_stance.pipeline.training.readers import read_examples
+from spacy_stance.stats import thresholds
 from spacy_stance.stats.bootstrap import bootstrap_rows
 from spacy_stance.stats.metrics import label_scores, multilabel_scores
 
+_DEV = "paper-values-dev"
 _SAMPLINGS = ("all", "down")
 _COMPARISONS = (("vote", "no-sampling"), ("no-sampling", "multi-label"))
 _GAIN = "Gain in official F1 (95%)"
 
 
-def predictions(model: Path, corpus: str, labels: Sequence[str]) -> np.ndarray:
-    """Yes or no per (argument, label). Only this one encoder is in memory meanwhile."""
+def _read(model: Path, corpora: Sequence[str]) -> list[list[Doc]]:
+    """Only this one encoder is in memory meanwhile."""
     nlp = spacy.load(model)
-    docs = nlp.pipe(example.predicted for example in read_examples(nlp, corpus))
-    return np.array([[label in doc._.values for label in labels] for doc in docs])
+    return [list(nlp.pipe(eg.predicted for eg in read_examples(nlp, one))) for one in corpora]
 
 
-def _kept_predictions(
-    series: Series, model: Path, corpus: str, labels: Sequence[str]
-) -> np.ndarray:
-    record = series.record(model, "predictions", corpus)
-    kept = json.loads(record.read_bytes()) if record.exists() else {}
-    if not kept.keys() >= set(labels):
-        table = predictions(model, series.scored_part(corpus), labels)
-        kept = dict(zip(labels, table.T.tolist(), strict=True))
-        record.write_text(json.dumps(kept), encoding="utf-8")
-    return np.array([kept[label] for label in labels]).T
+def _log_odds(series: Series, model: Path, corpus: str, labels: Sequence[str]) -> list[np.ndarray]:
+    """Per (argument, label), on the dev set and on `corpus`. They are kept beside the model."""
+    records = {name: series.record(model, "log-odds", name) for name in (_DEV, corpus)}
+    if missing := [name for name, record in records.items() if not record.exists()]:
+        read = _read(model, list(map(series.scored_part, missing)))
+        for name, docs in zip(missing, read, strict=True):
+            odds = {k: logit([doc.cats[k] for doc in docs]).tolist() for k in docs[0].cats}
+            records[name].write_text(json.dumps(odds), encoding="utf-8")
+    kept = (json.loads(records[name].read_bytes()) for name in (_DEV, corpus))
+    return [np.array([own[label] for label in labels]).T for own in kept]
+
+
+def _decided(
+    series: Series, model: Path, corpus: str, labels: Sequence[str], dev_gold: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Yes or no on `corpus`, at each label's best threshold on the dev set; and its F1 there."""
+    dev, scored = _log_odds(series, model, corpus, labels)
+    cuts = thresholds.per_label(dev, dev_gold, dev_gold.mean(axis=0))
+    return scored > cuts, label_scores(dev_gold, dev > cuts)[2]
+
+
+def _gold_of(series: Series, corpus: str, labels: Sequence[str]) -> np.ndarray:
+    return _gold(read_examples(spacy.blank("en"), series.scored_part(corpus)), labels)
 
 
 def _gold(examples: Sequence[Example], labels: Sequence[str]) -> np.ndarray:
@@ -63,15 +79,15 @@ def one_versus_all(
     series: Series, labels: Sequence[str], corpus: str, sampling: str, adapted: bool = True
 ) -> tuple[np.ndarray, np.ndarray]:
     """One set of per-label models: their predictions on `corpus`, and each one's dev F1."""
-    settings, columns, dev_f1 = table_6(series), [], []
-    for label in labels:
+    settings, dev_gold, decided = table_6(series), _gold_of(series, _DEV, labels), []
+    for column, label in enumerate(labels):
         name = f"{folder_name(label)}-{sampling}{'' if adapted else '-unadapted'}"
         model = train_value_model(
             series, name, settings[label], labels=[label], sampling=sampling, adapted=adapted
         )
-        columns.append(_kept_predictions(series, model, corpus, [label]))
-        dev_f1.append(series.scores(model, "paper-values-dev")["values_mean_f"])
-    return np.hstack(columns), np.array(dev_f1)
+        decided.append(_decided(series, model, corpus, [label], dev_gold[:, [column]]))
+    columns, dev_f1 = zip(*decided, strict=True)
+    return np.hstack(columns), np.hstack(dev_f1)
 
 
 def run_ensemble(series: Series, labels: Sequence[str], corpus: str) -> str:
@@ -84,7 +100,7 @@ def run_ensemble(series: Series, labels: Sequence[str], corpus: str) -> str:
     single = train_value_model(series, "multi-label", all_label_settings(series), labels=None)
     systems = {
         "all-ones": np.ones_like(plain),
-        "multi-label": _kept_predictions(series, single, corpus, labels),
+        "multi-label": _decided(series, single, corpus, labels, _gold_of(series, _DEV, labels))[0],
         "no-sampling": plain,
         "down-sampled": down,
         "vote": majority([plain, down, best]),
@@ -121,7 +137,7 @@ def _with_encoder(series: Series, encoder: str) -> Series:
 def compare_encoders(series: Series, encoders: Sequence[str], labels: Sequence[str]) -> str:
     """Table 5: each encoder with and without task adaptation, on the validation split."""
     corpus, rows = "paper-values-validation", []
-    gold = _gold(read_examples(spacy.blank("en"), series.scored_part(corpus)), labels)
+    gold = _gold_of(series, corpus, labels)
     for encoder in encoders:
         own = _with_encoder(series, encoder)
         plain, adapted = (one_versus_all(own, labels, corpus, "all", a)[0] for a in (False, True))
@@ -164,7 +180,8 @@ def run_file_for(model: Path, corpus: str, output: Path) -> str:
     """The run file of any pipeline with a values pipe, and its table beside all-ones."""
     examples = read_examples(spacy.blank("en"), corpus)
     labels = list(examples[0].reference.cats)
-    table = predictions(model, corpus, labels)
+    (docs,) = _read(model, [corpus])
+    table = np.array([[label in doc._.values for label in labels] for doc in docs])
     write_run_file(output, examples, labels, table)
     systems = {"all-ones": np.ones_like(table), "model": table}
     return category_table(_gold(examples, labels), labels, systems)

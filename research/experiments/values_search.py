@@ -41,6 +41,8 @@ def run_study(series: Series, label: str, sampling: str, trials: int) -> optuna.
         load_if_exists=True,
     )
 
+    factor = series.config("values")["paper"]["learning_rate_factor"]
+
     def finished() -> int:
         return len(study.get_trials(states=[TrialState.COMPLETE]))
 
@@ -48,8 +50,10 @@ def run_study(series: Series, label: str, sampling: str, trials: int) -> optuna.
         # Seeded by its number, an interrupted trial is drawn again and so resumes its training.
         study.sampler = optuna.samplers.TPESampler(seed=number)
         trial = study.ask()
+        drawn = suggest(trial)
+        chosen = drawn._replace(learning_rate=factor * drawn.learning_rate)
         model = train_value_model(
-            series, f"{name}/{number}", suggest(trial), labels=[label], sampling=sampling
+            series, f"{name}/{number}", chosen, labels=[label], sampling=sampling
         )
         study.tell(trial, series.scores(model, "paper-values-dev")["values_mean_f"])
         shutil.rmtree(model.parent)

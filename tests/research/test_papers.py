@@ -1,4 +1,5 @@
 import json
+import random
 import shutil
 from pathlib import Path
 
@@ -13,8 +14,8 @@ from typer.testing import CliRunner
 from research import device_checks, papers, steps
 from research.corpora import conversion
 from research.corpora.own_labels import OwnLabels
-from research.corpora.records import read_texts
-from research.experiments import series, value_models
+from research.corpora.records import StanceRow, read_texts
+from research.experiments import series, value_models, values_ensemble, wikipedia_leak
 from research.experiments.stance_ablation import VARIANTS, variant_overrides
 from research.experiments.values_ensemble import majority
 from research.speed import clock
@@ -183,7 +184,7 @@ def test_encoders_with_and_without_task_adaptation(command, small_values, bases,
 def test_another_encoder_gets_models_of_its_own(command, small_values, bases, tmp_path):
     other = shutil.copytree(bases / "roberta", tmp_path / "other")
     command("--scored-docs", 5, "encoders", "--encoder", other, *LABELS[:2], *small_values)
-    (kept,) = tmp_path.glob("*-other/tradition-all/predictions-*@5.json")
+    (kept,) = tmp_path.glob("*-other/tradition-all/log-odds-*validation@5.json")
     assert len(json.loads(kept.read_text())["Tradition"]) == 5
     model = Checkpoint.read(kept.parent / "model-best/values")
     assert model.settings["base"] == str(other)
@@ -262,6 +263,47 @@ def test_a_budget_file_overrides_the_config_and_an_option_wins(
     assert config["training"]["batcher"]["size"] == 3
     assert used_pass.args == (tmp_path / "states",)
     assert packed_bart.encoder_pass.get() is plain_pass
+
+
+def test_a_models_threshold_comes_from_the_dev_set(monkeypatch):
+    dev, scored = np.array([[-3.0], [-2.9], [-1.1], [-1.0]]), np.array([[-2.8], [-1.2]])
+    monkeypatch.setattr(values_ensemble, "_log_odds", lambda *_: [dev, scored])
+    decided, dev_f1 = values_ensemble._decided(None, None, "test", ["Face"], dev > -2)
+    assert (decided.tolist(), dev_f1.tolist()) == ([[False], [True]], [1.0])
+
+
+def test_only_the_old_topics_lead_gives_a_neutral_away():
+    leads = {topic: f"About {topic}." for topic in ("ferries", "tolls", "parks", "trams")}
+    sided = [StanceRow(f"More {topic}.", topic, "favor") for topic in leads]
+    asked = wikipedia_leak.with_swaps(sided, random.Random(0))
+
+    def unfitting(lookup):
+        golds = [one.attributes["stance"] for one in wikipedia_leak.records(asked, leads, lookup)]
+        return [e["label"] for gold in golds for t, e in gold.items() if e["knowledge"] != leads[t]]
+
+    assert (unfitting("target"), unfitting("old_topic")) == ([], ["neutral"] * 2)
+    assert len(unfitting("none")) == 6
+
+
+def test_each_lookup_gets_a_model(command, bases, invented, tmp_path, trainings):
+    data = shutil.copytree(invented, tmp_path / "data")
+    topics = {row.target for row in conversion.read_vast_rows(data, "train")}
+    topics |= {row.target for row in conversion.read_vast_rows(data, "dev")}
+    lines = "".join(f"{topic},A thing in town.\n" for topic in topics)
+    (data / "wikipedia/wiki-vast.csv").write_text(f"topic,explanation\n{lines}")
+    budget = ["--training.max_steps", 1, "--training.eval_frequency", 1, "--corpora.dev.limit", 2]
+    command("lookups", "--data", data, "--components.stance.model.base", bases / "bart", *budget)
+    saved = [Checkpoint.read(tmp_path / name / "model-best/stance") for name in trainings]
+    assert [one.fitted["reads_knowledge"] for one in saved] == [False, True, True]
+    assert len((tmp_path / "lookups.md").read_text().splitlines()) == 5
+
+
+def test_a_leak_can_give_away_no_side(command, tiny_pipeline):
+    gold, scores = np.array([0, 1, 2]), np.array([[0.2, 0.1, 0.7], [0.5, 0.4, 0.1], [1, 0, 0]])
+    assert wikipedia_leak.told_the_neutrals(gold, scores).tolist() == [0, 0, 2]
+    table = command("--scored-docs", 30, "leak-ceiling", "--model", tiny_pipeline).splitlines()
+    plain, told = (float(line.split("|")[4]) for line in table[2:])
+    assert told >= plain
 
 
 def test_two_of_three_sets_win():

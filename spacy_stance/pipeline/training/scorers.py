@@ -99,10 +99,24 @@ def score_values(examples: Iterable[Example], extension: str = "values") -> dict
     return {
         "values_official_f": overall["official_f1"],
         "values_mean_f": overall["mean_f1"],
+        "values_mean_ap": _mean_average_precision(annotated, labels),
         "values_p": overall["precision"],
         "values_r": overall["recall"],
         "values_f_per_type": _per_type(labels, metrics.label_scores(gold, predicted)),
     }
+
+
+def _mean_average_precision(examples: Sequence[Example], labels: Sequence[str]) -> float:
+    """It needs no threshold, so it can choose among models that are not yet tuned."""
+    from sklearn.metrics import average_precision_score
+
+    precisions = []
+    for label in labels:
+        known = [eg for eg in examples if label in eg.reference.cats]
+        if any(gold := [eg.reference.cats[label] > 0.5 for eg in known]):
+            scores = [eg.predicted.cats.get(label, 0) for eg in known]
+            precisions.append(average_precision_score(gold, scores))
+    return float(np.mean(precisions)) if precisions else 0.0
 
 
 def score_reasons(examples: Iterable[Example], extension: str = "reasons") -> dict[str, Any]:
