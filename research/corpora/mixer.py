@@ -13,7 +13,7 @@ from research.corpora.mixture import Mixture, Sources, held_out_texts, read_sour
 from research.corpora.own_labels import OwnLabels
 from research.corpora.records import Record, StanceRow, shuffled, write_docs
 from research.corpora.reply_forms import ReplyForms, VariedForms, motion_reply, passages_of
-from research.corpora.slanted_forms import SlantedForms
+from research.corpora.slanted_forms import ContrastedForms, SlantedForms
 from research.corpora.target_forms import Labelled, claim_form, motion_topic, topic_form
 from spacy_stance.labels import STANCES, framed
 from spacy_stance.limits import MAX_TARGET_CHARACTERS
@@ -122,7 +122,8 @@ class Mixer:
         replies["more replies"] = self._draw(sources.more_replies, mixture.more_replies)
         forms = ReplyForms(self.rng, other_targets)
         if mixture.varied_wordings:
-            varied = SlantedForms if mixture.slanted_wordings else VariedForms
+            slanted = ContrastedForms if mixture.wordings > 1 else SlantedForms
+            varied = slanted if mixture.slanted_wordings else VariedForms
             forms = varied(self.rng, other_targets, sources.rewordings)
         records = {
             kind: [

@@ -4,8 +4,8 @@ import re
 
 from research.corpora.consultations import Reply
 from research.corpora.records import OPPOSITE, Record
-from research.corpora.reply_forms import VariedForms
-from spacy_stance.labels import THE_PROPOSAL
+from research.corpora.reply_forms import Asked, VariedForms
+from spacy_stance.labels import THE_PROPOSAL, framed
 
 _LOADED_SHARE, _COUNTER_SHARE, _VERDICT_SHARE = 0.25, 0.15, 0.3
 # A text with such words may give a verdict on whatever is proposed, so its label can't be reversed.
@@ -15,6 +15,11 @@ _POINTS_AT_PROPOSAL = re.compile(
     re.IGNORECASE,
 )
 _COUNTER_FORMS = ("{}", "A motion for {}.", "Consultation on {}", "The proposal is {}.")
+# For a proposal's name.
+_REJECTING_FORMS = (
+    "Keep things as they are, without {}.", "Take no action on {}.", "Drop the plan for {}.",
+    "Leave the present arrangements unchanged, and rule out {}.", "Reject {}.",
+)  # fmt: skip
 _NAMES = (
     "this", "this policy", "this proposal", "the proposal", "this rule", "the proposed rule",
     "this change", "the plan", "this measure", "these changes", "this decision", "it",
@@ -67,3 +72,17 @@ class SlantedForms(VariedForms):
             verdict = self.rng.choice(_VERDICTS[label]).format(self.rng.choice(_NAMES))
             text = self.rng.choice([f"{verdict} {text}"] * 2 + [f"{text} {verdict}", verdict])
         return under(proposal, text, label)
+
+
+class ContrastedForms(SlantedForms):
+    """Where a text has several targets, the slanted wordings stand beside the plain ones."""
+
+    def _asked_alone(self, reply: Reply) -> list[Asked]:
+        wordings, asked = reply.wordings, super()._asked_alone(reply)
+        if wordings.loaded:
+            asked.append((framed(self.rng.choice(wordings.loaded)), reply.label, 1.5))
+        if is_reversible(reply):
+            rejecting = self.rng.choice(_REJECTING_FORMS).format(wordings.names[0])
+            counter = self.rng.choice([*wordings.kept, rejecting])
+            asked.append((framed(counter), OPPOSITE[reply.label], 3.0))
+        return asked

@@ -116,11 +116,15 @@ def _copy_tables(record: Record) -> None:
         if not (path := record.folder / f"{name}.sqlite").exists():
             continue
         with _reading(path), closing(sqlite3.connect(path)) as old:
-            tables = {table for (table,) in old.execute("SELECT name FROM sqlite_master")}
-            read = {t: old.execute(f"SELECT * FROM {t}") for t in tables & {name}}
-            saved = ((m, key, Score(*json.loads(own))) for m, key, own in read.get("scores", ()))
-            scores.add_scores(record, saved)
-            record.run_each("INSERT INTO sentences VALUES (?, ?, ?)", read.get("sentences", ()))
+            # A run that was stopped early may have the file and not the table.
+            if not old.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [name]).fetchone():
+                continue
+            lines = old.execute(f"SELECT * FROM {name}")
+            if name == "scores":
+                saved = ((model, key, Score(*json.loads(own))) for model, key, own in lines)
+                scores.add_scores(record, saved)
+            else:
+                record.run_each("INSERT INTO sentences VALUES (?, ?, ?)", lines)
 
 
 def _take_labels(record: Record) -> None:

@@ -65,39 +65,38 @@ class Analysis:
         texts = left = pending_texts(record, store if reader else None)
         # Counting the reasons is the last part of the same work.
         later = _counting_work(record, self.given.has_stances) if reader else 0
-        self.progress(0, texts + later)
+
+        def tell(done: float) -> None:
+            self.progress(int(done), texts + later)
+
+        tell(0)
         students: Students = {}
         if due and store:
-            students = self._teach(record, due, store, texts, later)
+            students = self._teach(record, due, store, lambda done: tell(min(done, texts)))
             left = pending_texts(record, store if reader else None)
         if is_auto:
             manifest["audits"] = saved_audits(record)
-        steps, done, report_at = pending_steps(record, store, students), 0, 0
-        for step in self.workers(steps) if self.workers and left else map(models.do, steps):
-            step.save(record, store)
-            done += step.texts
-            self.progress(texts - left + done, texts + later)
+        report_at = 0
+        for done in self._score(record, store, students) if left else ():
+            tell(texts - left + done)
             # Doubling keeps the cost of the partial reports small.
             if report_at <= done < left and self.given.has_stances:
                 report_partly(record)
                 report_at = 2 * done
-        with record.changing():
-            take_scores(record)
-        refit(record)
-        if self.given.has_stances:
-            manifest["wording_checks"] = check_wordings(record, models.predictor)
-            models.drop_predictor()
+        self._settle_stances(record, manifest)
         if reader:
-
-            def counting(counted: int, questions: int) -> None:
-                self.progress(texts + later * counted // questions, texts + later)
-
-            count_reasons(record, reader, questions_of(record), counting)
+            count_reasons(
+                record, reader, questions_of(record), lambda n, of: tell(texts + later * n // of)
+            )
         manifest["statuses"] = {name: own.rows for name, own in counts.statuses(record).items()}
         _save(record, {**manifest, "complete": True})
 
     def _teach(
-        self, record: Record, due: list[Question], store: SentenceStore, texts: int, later: int
+        self,
+        record: Record,
+        due: list[Question],
+        store: SentenceStore,
+        tell: Callable[[float], None],
     ) -> Students:
         students, answers = {}, record.value("SELECT COUNT(*) FROM answers")
         share, done = record.value("SELECT COUNT(DISTINCT text) FROM answers") / answers, 0.0
@@ -107,7 +106,7 @@ class Analysis:
             self.models.do(step).save(record, store)
             # A text with several questions is only partly done.
             done += share * step.texts
-            self.progress(min(int(done), texts), texts + later)
+            tell(done)
 
         for question in due:
             if student := Lesson(record, question, store, do).teach():
@@ -115,6 +114,24 @@ class Analysis:
         with record.changing(is_shown=False):
             retake_scores(record)
         return students
+
+    def _score(
+        self, record: Record, store: SentenceStore | None, students: Students
+    ) -> Iterator[int]:
+        """Do the pending steps, and give the number of texts so far as each is saved."""
+        steps, done = pending_steps(record, store, students), 0
+        for step in self.workers(steps) if self.workers else map(self.models.do, steps):
+            step.save(record, store)
+            done += step.texts
+            yield done
+
+    def _settle_stances(self, record: Record, manifest: Manifest) -> None:
+        with record.changing():
+            take_scores(record)
+        refit(record)
+        if self.given.has_stances:
+            manifest["wording_checks"] = check_wordings(record, self.models.predictor)
+            self.models.drop_predictor()
 
     def _take_input(self, record: Record) -> Manifest:
         manifest, before = self.given.manifest(self.choice), saved_manifest(record)

@@ -5,8 +5,8 @@ import pytest
 from research.corpora.consultations import Reply, Wordings
 from research.corpora.implied_targets import implied_pairs
 from research.corpora.records import StanceRow
-from research.corpora.slanted_forms import SlantedForms
-from spacy_stance.labels import THE_PROPOSAL
+from research.corpora.slanted_forms import ContrastedForms, SlantedForms
+from spacy_stance.labels import THE_PROPOSAL, framed
 
 LOADED, KEPT = "Gut the harbour's income.", "Keep the tolls as they are."
 WORDINGS = Wordings(["End the tolls."], ["ending tolls"], "End them?", ["tolls"], [LOADED], [KEPT])
@@ -48,6 +48,19 @@ def test_the_counter_motion_reverses_a_side():
 )
 def test_what_might_not_reverse_is_never_put_under_the_counter_motion(text, label, names_subject):
     assert not asked_under(KEPT, text, label, names_subject)
+
+
+@pytest.mark.parametrize(
+    ("text", "countered"), [("Tolls are robbery.", {"against"}), ("I support this.", {None})]
+)
+def test_one_doc_can_hold_the_plain_the_loaded_and_the_counter_motion(text, countered):
+    forms = ContrastedForms(random.Random(0), ["ferries"], {})
+    reply = Reply(text, "favor", True, "tolls", WORDINGS)
+    golds = (forms.record(reply, 20).attributes["stance"] for _ in range(60))
+    both = [gold for gold in golds if framed(LOADED) in gold]
+    assert {gold[framed(LOADED)]["label"] for gold in both} == {"favor"}
+    labels = {gold.get(framed(KEPT), {}).get("label") for gold in both}
+    assert labels == countered | {None}
 
 
 def test_an_implied_target_comes_from_a_like_post_and_is_not_named():

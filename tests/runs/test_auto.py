@@ -1,5 +1,6 @@
 """The preset `auto`, on real pipes whose networks answer by keywords."""
 
+import pickle
 import zlib
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from spacy_stance.errors import InputError
 from spacy_stance.labels import STANCES
 from spacy_stance.models.stance.settings import Pair
 from spacy_stance.pipeline import predictor
-from spacy_stance.scoring import cascade, teaching
+from spacy_stance.scoring import cascade, job, teaching
 from spacy_stance.scoring.teaching import MIN_TEXTS
 
 FAVOR, AGAINST, NEUTRAL = [0.98, 0.01, 0.01], [0.01, 0.98, 0.01], [0.02, 0.02, 0.96]
@@ -103,6 +104,16 @@ def test_the_student_answers_where_it_is_sure_and_accurate_the_rest(run, write, 
     assert (audit["contradicted"], audit["trusted"]) == (0, True)
     assert f"gave the other {len(taught)}, where it was sure" in report()
     assert f"contradicted 0 of {audit['texts']} such answers" in report()
+
+
+def test_a_step_carries_its_student_to_another_process(run, write, monkeypatch):
+    write(comments(600))
+    run()
+    steps = job.pending_steps
+    sent = lambda *given: (pickle.loads(pickle.dumps(step)) for step in steps(*given))  # noqa: E731
+    monkeypatch.setattr(job, "pending_steps", sent)
+    run(output="sent")
+    assert outputs("sent")[0] == outputs("run")[0]
 
 
 def test_the_sample_for_people_meets_the_student_as_often_as_the_run_does(run, write, read, cli):
