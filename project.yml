@@ -17,7 +17,8 @@ vars:
   # What both stance presets are calibrated on. FILE@N is a file's first N docs.
   stance_dev: >-
     corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy@200 corpus/short-dev.spacy@60
-    corpus/comments-dev.spacy@200 corpus/replies-dev.spacy@200
+    corpus/comments-dev.spacy corpus/replies-dev.spacy@200
+    corpus/wordings-dev.spacy@300 corpus/loaded-dev.spacy@160
   # For each round of the smoke workflow.
   smoke_steps: 30
   # For the papers.
@@ -29,7 +30,7 @@ directories: [assets, configs]
 workflows:
   all: [
     fetch, convert,
-    mix-accurate, train-accurate, tune-accurate, evaluate-accurate, package-accurate,
+    mix-accurate, teach-accurate, train-accurate, tune-accurate, evaluate-accurate, package-accurate,
     mix-fast, teach-fast, train-fast, tune-fast, evaluate-fast, package-fast,
     train-values, tune-values, evaluate-values, package-values,
     teach-values-small, train-values-small, tune-values-small, evaluate-values-small, package-values-small,
@@ -84,42 +85,52 @@ commands:
       - python -m research mix accurate-2 corpus/accurate-2-train.spacy
       - python -m research mix accurate-3 corpus/accurate-3-train.spacy
       - python -m research mix accurate-4 corpus/accurate-4-train.spacy
+      - python -m research mix accurate-5 corpus/accurate-5/mixture.spacy
+      - python -m research mix accurate-6 corpus/accurate-6/mixture.spacy
     deps: [assets/data, assets/written, assets/consultations, assets/tweet-targets.jsonl, configs/mixtures.yml]
-    outputs: [corpus/accurate-train.spacy, corpus/accurate-2-train.spacy, corpus/accurate-3-train.spacy, corpus/accurate-4-train.spacy]
+    outputs: [corpus/accurate-train.spacy, corpus/accurate-2-train.spacy, corpus/accurate-3-train.spacy, corpus/accurate-4-train.spacy, corpus/accurate-5/mixture.spacy, corpus/accurate-6/mixture.spacy]
+
+  - name: teach-accurate
+    help: Have a large DeBERTa label posts toward targets that they don't name.
+    script:
+      - python -m research teach-posts implied-posts corpus/accurate-5/taught.spacy --precision ${vars.accurate_precision} --budget ${vars.budget}
+      - python -m research teach-posts implied-posts-2 corpus/accurate-6/taught.spacy --precision ${vars.accurate_precision} --budget ${vars.budget}
+    deps: [assets/data, assets/written, assets/tweet-targets.jsonl, configs/mixtures.yml]
+    outputs: [corpus/accurate-5/taught.spacy, corpus/accurate-6/taught.spacy]
 
   - name: train-accurate
     help: Train `accurate`. Run it again to resume.
     script:
       - python -m research train configs/stance-accurate.cfg --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
-    deps: [configs/stance-accurate.cfg, corpus/accurate-train.spacy, corpus/accurate-2-train.spacy, corpus/accurate-3-train.spacy, corpus/accurate-4-train.spacy]
-    outputs: [training/accurate-2/model-last, training/accurate-4/model-last]
+    deps: [configs/stance-accurate.cfg, corpus/accurate-train.spacy, corpus/accurate-2-train.spacy, corpus/accurate-3-train.spacy, corpus/accurate-4-train.spacy, corpus/accurate-5/mixture.spacy, corpus/accurate-5/taught.spacy, corpus/accurate-6/mixture.spacy, corpus/accurate-6/taught.spacy]
+    outputs: [training/accurate-2/model-last, training/accurate-4/model-last, training/accurate-6/blended]
 
   - name: tune-accurate
     help: Fit the calibration of `accurate` on dev data.
     script:
       - >-
-        python -m spacy_stance.cli tune training/accurate-4/model-last training/accurate-4/tuned
+        python -m spacy_stance.cli tune training/accurate-6/blended training/accurate-6/tuned
         ${vars.stance_dev} --precision ${vars.accurate_precision} --half --gpu-id ${vars.gpu_id}
-    deps: [training/accurate-4/model-last, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy]
-    outputs: [training/accurate-4/tuned]
+    deps: [training/accurate-6/blended, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy, corpus/wordings-dev.spacy, corpus/loaded-dev.spacy]
+    outputs: [training/accurate-6/tuned]
 
   - name: evaluate-accurate
     help: Score `accurate` on the test sets.
     script:
       - >-
-        python -m research evaluate training/accurate-4/tuned metrics/accurate.json
+        python -m research evaluate training/accurate-6/tuned metrics/accurate.json
         corpus/vast-test.spacy corpus/semeval-test.spacy
         --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
-    deps: [training/accurate-4/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
+    deps: [training/accurate-6/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
     outputs: [metrics/accurate.json]
 
   - name: package-accurate
     help: Replace the shipped `accurate` and its card.
     script:
       - >-
-        python -m research package training/accurate-4/tuned metrics/accurate.json
+        python -m research package training/accurate-6/tuned metrics/accurate.json
         assets/cards/accurate.md spacy_stance/trained/accurate
-    deps: [training/accurate-4/tuned, metrics/accurate.json, assets/cards/accurate.md]
+    deps: [training/accurate-6/tuned, metrics/accurate.json, assets/cards/accurate.md]
     outputs: [spacy_stance/trained/accurate]
 
   - name: mix-fast
@@ -130,57 +141,63 @@ commands:
       - python -m research mix fast-3 corpus/fast-3-train.spacy
       - python -m research mix fast-4 corpus/fast-4/mixture.spacy
       - python -m research mix fast-5 corpus/fast-5-train.spacy
+      - python -m research mix fast-6 corpus/fast-6/mixture.spacy
       - python -m research ask fast-4-questions corpus/fast-4-questions.spacy
     deps: [assets/data, assets/written, assets/consultations, assets/tweet-targets.jsonl, configs/mixtures.yml]
-    outputs: [corpus/fast-train.spacy, corpus/fast-2/mixture.spacy, corpus/fast-3-train.spacy, corpus/fast-4/mixture.spacy, corpus/fast-5-train.spacy, corpus/fast-4-questions.spacy]
+    outputs: [corpus/fast-train.spacy, corpus/fast-2/mixture.spacy, corpus/fast-3-train.spacy, corpus/fast-4/mixture.spacy, corpus/fast-5-train.spacy, corpus/fast-6/mixture.spacy, corpus/fast-4-questions.spacy]
 
   - name: teach-fast
-    help: Have `accurate` label single sentences and short real texts for `fast`.
+    help: Have `accurate` label single sentences and short real texts for `fast`, and a large DeBERTa posts.
     script:
       - >-
         python -m research teach training/accurate-2/model-last corpus/fast-2/mixture.spacy
         corpus/fast-2/taught.spacy --config configs/stance.cfg
         --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
       - >-
+        python -m spacy_stance.cli tune training/accurate-4/model-last training/accurate-4/tuned
+        corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy@200 corpus/short-dev.spacy@60
+        corpus/comments-dev.spacy@200 corpus/replies-dev.spacy@200
+        --precision ${vars.accurate_precision} --half --gpu-id ${vars.gpu_id}
+      - >-
         python -m research answer training/accurate-4/tuned corpus/fast-4-questions.spacy
         corpus/fast-4/taught.spacy --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
-    deps: [configs/stance.cfg, training/accurate-2/model-last, training/accurate-4/tuned, corpus/fast-2/mixture.spacy, corpus/fast-4-questions.spacy]
-    outputs: [corpus/fast-2/taught.spacy, corpus/fast-4/taught.spacy]
+      - python -m research teach-posts implied-posts-fast corpus/fast-6/taught.spacy --precision ${vars.accurate_precision} --budget ${vars.budget}
+    deps: [configs/stance.cfg, configs/mixtures.yml, training/accurate-2/model-last, training/accurate-4/model-last, corpus/fast-2/mixture.spacy, corpus/fast-4-questions.spacy]
+    outputs: [corpus/fast-2/taught.spacy, corpus/fast-4/taught.spacy, corpus/fast-6/taught.spacy]
 
   - name: train-fast
-    help: Train `fast`, and keep 70% of its last round's change. Run it again to resume.
+    help: Train `fast`. Run it again to resume.
     script:
       - python -m research train configs/stance.cfg --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
-      - python -m research blend training/fast-4/model-last training/fast-5/model-last training/fast-5/blended --share 0.7
-    deps: [configs/stance.cfg, corpus/fast-train.spacy, corpus/fast-2/mixture.spacy, corpus/fast-2/taught.spacy, corpus/fast-3-train.spacy, corpus/fast-4/mixture.spacy, corpus/fast-4/taught.spacy, corpus/fast-5-train.spacy]
-    outputs: [training/fast-5/blended]
+    deps: [configs/stance.cfg, corpus/fast-train.spacy, corpus/fast-2/mixture.spacy, corpus/fast-2/taught.spacy, corpus/fast-3-train.spacy, corpus/fast-4/mixture.spacy, corpus/fast-4/taught.spacy, corpus/fast-5-train.spacy, corpus/fast-6/mixture.spacy, corpus/fast-6/taught.spacy]
+    outputs: [training/fast-6/blended]
 
   - name: tune-fast
     help: Fit the calibration of `fast` on dev data.
     script:
       - >-
-        python -m spacy_stance.cli tune training/fast-5/blended training/fast-5/tuned
+        python -m spacy_stance.cli tune training/fast-6/blended training/fast-6/tuned
         ${vars.stance_dev} --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
-    deps: [training/fast-5/blended, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy]
-    outputs: [training/fast-5/tuned]
+    deps: [training/fast-6/blended, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy, corpus/wordings-dev.spacy, corpus/loaded-dev.spacy]
+    outputs: [training/fast-6/tuned]
 
   - name: evaluate-fast
     help: Score `fast` on the test sets.
     script:
       - >-
-        python -m research evaluate training/fast-5/tuned metrics/fast.json
+        python -m research evaluate training/fast-6/tuned metrics/fast.json
         corpus/vast-test.spacy corpus/semeval-test.spacy
         --precision ${vars.precision} --gpu-id ${vars.gpu_id}
-    deps: [training/fast-5/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
+    deps: [training/fast-6/tuned, corpus/vast-test.spacy, corpus/semeval-test.spacy]
     outputs: [metrics/fast.json]
 
   - name: package-fast
     help: Replace the shipped `fast` and its card.
     script:
       - >-
-        python -m research package training/fast-5/tuned metrics/fast.json
+        python -m research package training/fast-6/tuned metrics/fast.json
         assets/cards/fast.md spacy_stance/trained/fast
-    deps: [training/fast-5/tuned, metrics/fast.json, assets/cards/fast.md]
+    deps: [training/fast-6/tuned, metrics/fast.json, assets/cards/fast.md]
     outputs: [spacy_stance/trained/fast]
 
   - name: train-values

@@ -178,6 +178,16 @@ implied-posts:
   tweets: 700
   written: 1100
   seed: 5
+implied-posts-2:
+  real: 1
+  tweets: 700
+  written: 1100
+  seed: 6
+implied-posts-fast:
+  real: 1
+  tweets: 1200
+  written: 1800
+  seed: 7
 # Neutrals on the subject, loaded wordings and counter-motions.
 accurate-5:
   vast: 600
@@ -201,6 +211,58 @@ accurate-5:
   slanted_wordings: true
   reply_files: *second_replies
   more_reply_files: &third_replies [counter-motions, ideas, surveys]
+  seed: 5
+# Mostly real comments, since round 5 alone calls too many of them neutral.
+accurate-6:
+  vast: 1300
+  ibm: 60
+  perspectrum: 60
+  wikipedia: 20
+  written: 300
+  joined: 20
+  buried: 40
+  bare: 30
+  max_targets: 1
+  max_short_targets: 2
+  off_topic_share: 0.05
+  real: 2300
+  passages: 450
+  replies: 2300
+  more_replies: 1100
+  narrow: 300
+  motions: 100
+  tweets: 300
+  varied_wordings: true
+  slanted_wordings: true
+  reply_files: *second_replies
+  more_reply_files: *third_replies
+  seed: 6
+# The data of `accurate`'s last two rounds.
+fast-6:
+  vast: 1500
+  ibm: 400
+  perspectrum: 400
+  wikipedia: 40
+  written: 1500
+  joined: 100
+  buried: 80
+  bare: 40
+  max_targets: 8
+  fresh_off_topic: true
+  off_topic_share: 0.1
+  real: 2300
+  passages: 300
+  replies: 5500
+  more_replies: 2600
+  narrow: 200
+  motions: 400
+  wordings: 4
+  short_wordings: 3
+  varied_wordings: true
+  slanted_wordings: true
+  tweets: 1000
+  reply_files: *second_replies
+  more_reply_files: *third_replies
   seed: 5
 smoke:
   vast: 96

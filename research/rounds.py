@@ -9,6 +9,7 @@ import safetensors.torch
 from spacy.cli.train import train
 from spacy.util import dot_to_object, load_config
 
+from research.blending import blend
 from research.budget import budget_of, check_budget, mark_budget, shortened
 from spacy_stance.errors import InputError
 from spacy_stance.models.runtime.checkpoint import Checkpoint
@@ -25,11 +26,13 @@ class Round(NamedTuple):
     rounded: Path | None = None
     # The share of its steps that it takes.
     budget: float = 1.0
+    # An earlier round's pipeline, and the share of the change from it that this round keeps.
+    blended_with: tuple[Path, float] | None = None
 
     @property
     def model(self) -> Path:
         """The pipeline that the round ends with."""
-        return self.folder / "model-last"
+        return self.folder / ("blended" if self.blended_with else "model-last")
 
 
 def plan_rounds(
@@ -51,6 +54,9 @@ def plan_rounds(
         folder = output / own.pop("name")
         previous = rounds[-1].model / pipe if rounds else None
         rounded = folder / "start" if own.pop("start_from_float16", False) else None
+        blended_with = None
+        if kept := own.pop("keep", None):
+            blended_with = rounds[kept["since_round"] - 1].model, kept["share"]
         own["paths.state"] = str(folder / "state.safetensors")
         if previous:
             own[f"initialize.components.{pipe}.weights_from"] = str(rounded or previous)
@@ -62,7 +68,7 @@ def plan_rounds(
         if "training.max_steps" in own:
             # spaCy evaluates the last step only if eval_frequency divides max_steps.
             own.setdefault("training.eval_frequency", own["training.max_steps"])
-        rounds.append(Round(folder, own, previous, rounded, budget))
+        rounds.append(Round(folder, own, previous, rounded, budget, blended_with))
     return rounds
 
 
@@ -84,6 +90,9 @@ def train_round(config: Path, planned: Round, gpu_id: int = -1) -> None:
     # The mark comes first, as training saves models on its way, and goes only after success.
     mark_budget(planned.folder, min(budget, budget_of(planned.model)))
     train(config, planned.folder, use_gpu=gpu_id, overrides=planned.overrides)
+    if planned.blended_with:
+        earlier, share = planned.blended_with
+        blend(earlier, planned.folder / "model-last", planned.model, share)
     mark_budget(planned.folder, budget)
 
 

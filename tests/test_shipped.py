@@ -78,12 +78,30 @@ def answering(nlp, text, proposal):
     return nlp(doc)._.stance["the proposal"]
 
 
-def test_a_floor_on_comments_that_read_like_real_ones(nlp):
-    with (ROOT / "tests/fixtures/replies.csv").open(encoding="utf-8", newline="") as file:
-        cases = list(csv.DictReader(file))
+def share_right(nlp, fixture, kind=None):
+    with (ROOT / "tests/fixtures" / fixture).open(encoding="utf-8", newline="") as file:
+        cases = [case for case in csv.DictReader(file) if case.get("kind") == kind]
     right = [answering(nlp, c["text"], c["proposal"])["label"] == c["label"] for c in cases]
-    is_accurate = nlp.config["components"]["stance"]["preset"] == "accurate"
-    assert sum(right) / len(right) >= (0.85 if is_accurate else 0.7)
+    return sum(right) / len(right)
+
+
+def is_accurate(nlp):
+    return nlp.config["components"]["stance"]["preset"] == "accurate"
+
+
+def test_a_floor_on_comments_that_read_like_real_ones(nlp):
+    assert share_right(nlp, "replies.csv") >= (0.85 if is_accurate(nlp) else 0.7)
+
+
+@pytest.mark.parametrize("kind", ["loaded", "neutral"])
+def test_loaded_wordings_and_remarks_that_take_no_side(nlp, kind):
+    assert share_right(nlp, "hard_replies.csv", kind) >= 0.75
+
+
+def test_demanding_a_change_opposes_keeping_things_as_they_are(nlp):
+    if not is_accurate(nlp):
+        pytest.skip("The docs warn that `fast` gets these wrong.")
+    assert share_right(nlp, "hard_replies.csv", "kept") == 1
 
 
 def test_letter_case_changes_nothing(nlp):

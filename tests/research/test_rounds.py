@@ -51,6 +51,10 @@ def overrides_of_configs():
     for name in SHIPPED.values():
         for planned in plan_rounds(CONFIGS / f"{name}.cfg", Path(), {}, "int8"):
             yield pytest.param(name, planned.overrides, id=planned.folder.name)
+    for name in ("stance", "leak", "values", "search", "encoders"):
+        config = "paper/stance" if name in ("stance", "leak") else "paper/values"
+        budget = srsly.read_yaml(CONFIGS / f"paper/cpu-{name}.yml")
+        yield pytest.param(config, budget, id=f"cpu-{name}")
     small = srsly.read_yaml(CONFIGS / "paper/small.yml")
     yield pytest.param("paper/values", small["values"]["overrides"], id="small-values")
     for group in small["stance"]["groups"]:
@@ -113,10 +117,20 @@ def test_rounds_start_from_each_other_and_are_not_computed_twice(train, tmp_path
     assert torch.allclose(first, last, atol=1e-3)
     assert torch.equal(weights(tmp_path / "accurate-4/start"), third.half())
     assert torch.dist(last, third.half().float()) < torch.dist(last, third)
+    whole, kept = (weights(tmp_path / f"accurate-6/{n}/stance") for n in ("model-last", "blended"))
+    start = last.half().float()
+    assert float(torch.dist(kept, start)) == pytest.approx(
+        0.85 * float(torch.dist(whole, start)), rel=0.01
+    )
 
     monkeypatch.setattr(NetworkShim, "accumulate", lambda *_: pytest.fail("A step was computed."))
     train("--round", 4)
     assert torch.equal(weights(tmp_path / "accurate-4/model-last/stance"), last)
+
+
+def test_the_round_after_a_blend_starts_from_the_blend():
+    sixth = plan_rounds(CONFIGS / "stance.cfg", Path(), {})[5]
+    assert sixth.previous == Path("fast-5/blended/stance")
 
 
 @pytest.mark.parametrize(

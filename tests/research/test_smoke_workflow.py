@@ -38,5 +38,5 @@ def test_a_card_never_gets_another_models_scores(project, monkeypatch):
     monkeypatch.chdir(project)
     with pytest.raises(InputError, match="another model"):
         package_model(
-            *map(Path, ("smoke/fast-5/model-last", "smoke/fast.json", "assets/cards/fast.md", "x"))
+            *map(Path, ("smoke/fast-4/model-last", "smoke/fast.json", "assets/cards/fast.md", "x"))
         )

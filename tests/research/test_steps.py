@@ -40,7 +40,7 @@ def calls(name):
 def test_a_step_is_understood_by_its_command(name):
     for line in STEPS[name]["script"]:
         command, arguments = parsed(line)
-        if command == "mix":
+        if command in ("mix", "teach-posts"):
             read_mixture(ROOT / arguments["mixtures"], arguments["name"])
             assert str(arguments["output"]) in STEPS[name]["outputs"]
 
@@ -65,11 +65,8 @@ def test_each_step_of_all_has_its_inputs_by_then():
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_all_packages_what_it_trained(name):
-    training = calls(f"train-{name}")
-    last = plan_rounds(ROOT / training["train"]["config"], Path("training"), {})[-1].model
-    if blending := training.get("blend"):
-        assert Path(blending["later"]) == last
-        last = Path(blending["output"])
+    config = calls(f"train-{name}")["train"]["config"]
+    last = plan_rounds(ROOT / config, Path("training"), {})[-1].model
     assert last.as_posix() in STEPS[f"train-{name}"]["outputs"]
     assert f"package-{name}" in PROJECT["workflows"]["all"]
     tuning, scoring, packing = (
