@@ -118,7 +118,6 @@ def make_stance(
     default_score_weights={
         "values_official_f": 1.0,
         "values_mean_f": 0.0,
-        "values_mean_ap": 0.0,
         "values_p": 0.0,
         "values_r": 0.0,
         "values_f_per_type": None,
