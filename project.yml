@@ -154,13 +154,9 @@ commands:
         corpus/fast-2/taught.spacy --config configs/stance.cfg
         --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
       - >-
-        python -m spacy_stance.cli tune training/accurate-4/model-last training/accurate-4/tuned
-        corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy@200 corpus/short-dev.spacy@60
-        corpus/comments-dev.spacy@200 corpus/replies-dev.spacy@200
-        --precision ${vars.accurate_precision} --half --gpu-id ${vars.gpu_id}
-      - >-
-        python -m research answer training/accurate-4/tuned corpus/fast-4-questions.spacy
-        corpus/fast-4/taught.spacy --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
+        python -m research answer training/accurate-4/model-last corpus/fast-4-questions.spacy
+        corpus/fast-4/taught.spacy --config configs/stance.cfg
+        --precision ${vars.accurate_precision} --gpu-id ${vars.gpu_id}
       - python -m research teach-posts implied-posts-fast corpus/fast-6/taught.spacy --precision ${vars.accurate_precision} --budget ${vars.budget}
     deps: [configs/stance.cfg, configs/mixtures.yml, training/accurate-2/model-last, training/accurate-4/model-last, corpus/fast-2/mixture.spacy, corpus/fast-4-questions.spacy]
     outputs: [corpus/fast-2/taught.spacy, corpus/fast-4/taught.spacy, corpus/fast-6/taught.spacy]

@@ -41,7 +41,8 @@ def places(
     gpu_id: int = -1,
     scored_docs: Annotated[int, typer.Option(min=0, help="Score on a sample; 0 is all.")] = 0,
     budget: Annotated[
-        Path | None, typer.Option(exists=True, help="A YAML file of config overrides.")
+        list[Path] | None,
+        typer.Option(exists=True, help="A YAML file of config overrides. A later one wins."),
     ] = None,
     states: Annotated[
         Path | None, typer.Option(help="A folder in which to keep the frozen layers' states.")
@@ -51,7 +52,8 @@ def places(
     setup_gpu(gpu_id, silent=True)
     if states:
         context.with_resource(frozen_states.kept_in(states))
-    changes: Any = srsly.read_yaml(budget) if budget else {}
+    budgets: list[Any] = [srsly.read_yaml(file) for file in budget or ()]
+    changes = {key: value for own in budgets for key, value in own.items()}
     context.obj = Series(configs, corpus, output, changes, gpu_id, scored_docs)
 
 

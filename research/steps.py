@@ -36,7 +36,7 @@ _PAIRS = 3000
 
 AssetsOption = Annotated[Path, typer.Option(help="The folder of the project's own labels.")]
 StudentOption = Annotated[
-    Path | None, typer.Option(help="The student's config, whose teaching section sets defaults.")
+    Path | None, typer.Option(help="The student's config, with the settings for its teacher.")
 ]
 
 
@@ -163,6 +163,13 @@ def blend(
     blending.blend(earlier, later, output, share)
 
 
+def _calibrated(teacher: Path, settings: dict[str, Any], precision: str) -> Path:
+    if not (dev := settings.get("calibrate_on")):
+        return teacher
+    tune(teacher, dev, tuned := teacher.with_name("tuned"), True, precision)
+    return tuned
+
+
 def teach(
     teacher: Path,
     corpus: str,
@@ -175,19 +182,24 @@ def teach(
     """Have a teacher pipeline label single sentences of a training CORPUS, for distillation."""
     setup_gpu(gpu_id, silent=True)
     settings = load_config(config).get("teaching", {}) if config else {}
-    if dev := settings.get("calibrate_on"):
-        tune(teacher, dev, tuned := teacher.with_name("tuned"), True, precision)
-        teacher = tuned
+    teacher = _calibrated(teacher, settings, precision)
     pairs = pairs or shortened(settings.get("pairs", _PAIRS), budget_of(teacher))
     count = teaching.label_sentences(teacher, corpus, output, pairs, precision)
     typer.echo(f"Labelled {count} pairs.")
 
 
 def answer(
-    teacher: Path, questions: str, output: Path, precision: str = "auto", gpu_id: int = -1
+    teacher: Path,
+    questions: str,
+    output: Path,
+    config: StudentOption = None,
+    precision: str = "auto",
+    gpu_id: int = -1,
 ) -> None:
     """Have a teacher pipeline label the QUESTIONS that `ask` drew, for distillation."""
     setup_gpu(gpu_id, silent=True)
+    settings = load_config(config).get("answering", {}) if config else {}
+    teacher = _calibrated(teacher, settings, precision)
     count = teaching.answer_questions(teacher, sample_for(teacher, questions), output, precision)
     typer.echo(f"Labelled {count} pairs.")
 

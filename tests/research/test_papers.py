@@ -265,6 +265,15 @@ def test_a_budget_file_overrides_the_config_and_an_option_wins(
     assert packed_bart.encoder_pass.get() is plain_pass
 
 
+def test_a_later_budget_changes_an_earlier_one(command, monkeypatch):
+    seen = []
+    monkeypatch.setattr(papers.values_ensemble, "run_ensemble", lambda one, *_: seen.append(one))
+    first, second = (ROOT / f"configs/paper/cpu-{name}.yml" for name in ("values", "encoders"))
+    command("--budget", first, "--budget", second, "ensemble")
+    settings = seen[0].config("values")["paper"]
+    assert (settings["patience_epochs"], settings["epochs"]) == (1, 4)
+
+
 def test_a_models_threshold_comes_from_the_dev_set(monkeypatch):
     dev, scored = np.array([[-3.0], [-2.9], [-1.1], [-1.0]]), np.array([[-2.8], [-1.2]])
     monkeypatch.setattr(values_ensemble, "_log_odds", lambda *_: [dev, scored])

@@ -52,23 +52,28 @@ def test_a_question_gets_the_teachers_scores_and_teaches_no_naming(tiny_pipeline
 
 
 def teach_with(settings, folder, *arguments):
-    (folder / "student.cfg").write_text(f"[teaching]\n{settings}\n")
+    (folder / "student.cfg").write_text(settings)
     words = map(str, [*arguments, "--config", folder / "student.cfg"])
     result = CliRunner().invoke(app, list(words), catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result.output
 
 
-def test_the_students_config_has_the_teacher_calibrated_first(tiny_pipeline, corpus, tmp_path):
+@pytest.mark.parametrize(("command", "section"), [("teach", "teaching"), ("answer", "answering")])
+def test_the_students_config_has_the_teacher_calibrated_first(
+    tiny_pipeline, corpus, tmp_path, command, section
+):
     teacher = tmp_path / "model-last"
     spacy.load(tiny_pipeline, exclude=["values"]).to_disk(teacher)
-    settings = f'pairs = 1\ncalibrate_on = ["{(corpus / "stance-dev.spacy").as_posix()}@9"]'
+    dev = (corpus / "stance-dev.spacy").as_posix()
+    settings = f'[{section}]\npairs = 1\ncalibrate_on = ["{dev}@9"]\n'
     texts, output = corpus_of(f"{FERRIES} {TOLLS}", tmp_path), tmp_path / "out.spacy"
-    assert "1 pairs" in teach_with(settings, tmp_path, "teach", teacher, texts, output)
+    pairs = 1 if command == "teach" else 3
+    assert f"{pairs} pairs" in teach_with(settings, tmp_path, command, teacher, texts, output)
     tuned = spacy.load(tmp_path / "tuned")
     (example,) = read_examples(tuned, str(output))
-    (taught,), (answer,) = (
-        d._.stance.values() for d in (example.reference, tuned(example.predicted))
-    )
+    taught, answers = example.reference._.stance, tuned(example.predicted)._.stance
     assert tuned.get_pipe("stance").calibration["temperature"] != 1
-    assert taught["scores"] == pytest.approx(answer["scores"], abs=1e-5)
+    assert len(taught) == pairs
+    for target, own in taught.items():
+        assert own["scores"] == pytest.approx(answers[target]["scores"], abs=1e-5)
