@@ -15,10 +15,10 @@ vars:
   # The share of each round's steps to train. Under 1, the shipped weights are left as they are.
   budget: 1
   # What both stance presets are calibrated on. FILE@N is a file's first N docs.
+  # A set without neutrals doesn't belong here: it would make the presets say neutral too seldom.
   stance_dev: >-
     corpus/vast-dev.spacy@130 corpus/semeval-dev.spacy@200 corpus/short-dev.spacy@60
     corpus/comments-dev.spacy corpus/replies-dev.spacy@200
-    corpus/wordings-dev.spacy@300 corpus/loaded-dev.spacy@160
   # For each round of the smoke workflow.
   smoke_steps: 30
   # For the papers.
@@ -111,7 +111,7 @@ commands:
       - >-
         python -m spacy_stance.cli tune training/accurate-6/blended training/accurate-6/tuned
         ${vars.stance_dev} --precision ${vars.accurate_precision} --half --gpu-id ${vars.gpu_id}
-    deps: [training/accurate-6/blended, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy, corpus/wordings-dev.spacy, corpus/loaded-dev.spacy]
+    deps: [training/accurate-6/blended, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy]
     outputs: [training/accurate-6/tuned]
 
   - name: evaluate-accurate
@@ -174,7 +174,7 @@ commands:
       - >-
         python -m spacy_stance.cli tune training/fast-6/blended training/fast-6/tuned
         ${vars.stance_dev} --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
-    deps: [training/fast-6/blended, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy, corpus/wordings-dev.spacy, corpus/loaded-dev.spacy]
+    deps: [training/fast-6/blended, corpus/vast-dev.spacy, corpus/semeval-dev.spacy, corpus/short-dev.spacy, corpus/comments-dev.spacy, corpus/replies-dev.spacy]
     outputs: [training/fast-6/tuned]
 
   - name: evaluate-fast
