@@ -2,3 +2,4 @@
 corpora.train.limit: 1500
 corpora.dev.limit: 500
 paper.epochs: 4
+training.optimizer.learn_rate.initial_rate: 0.002
