@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from spacy_stance.stats.metrics import Floats, label_scores, multilabel_scores
 
 Gold = NDArray[np.bool_]
-_GRID = np.linspace(-5, 3, 81)
+# A head that learned from balanced classes needs a high threshold for a rare label.
+_GRID = np.linspace(-8, 8, 161)
 _SLOPES = np.linspace(-1, 1, 21)
 # A neighbour-averaged score keeps the choice off lucky spikes.
 _SMOOTHING = np.hanning(9) / np.hanning(9).sum()

@@ -61,3 +61,11 @@ def test_thresholds_find_the_true_borders(method, borders):
     logits = np.random.default_rng(0).uniform(-4, 3, (2000, 2))
     found = thresholds.METHODS[method](logits, logits > borders, np.array([0.1, 0.6]))
     assert found == pytest.approx(borders, abs=0.2)
+
+
+@pytest.mark.parametrize("border", [-6.0, 5.0])
+@pytest.mark.parametrize("method", thresholds.METHODS)
+def test_a_rare_labels_threshold_may_lie_far_from_even_odds(method, border):
+    logits = np.random.default_rng(0).normal(border - 3, 2, (4000, 1))
+    found = thresholds.METHODS[method](logits, logits > border, np.array([0.07]))
+    assert found == pytest.approx([border], abs=0.2)
