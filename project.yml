@@ -32,8 +32,8 @@ workflows:
     fetch, convert,
     mix-accurate, teach-accurate, train-accurate, tune-accurate, evaluate-accurate, package-accurate,
     mix-fast, teach-fast, train-fast, tune-fast, evaluate-fast, package-fast,
-    train-values, tune-values, evaluate-values, package-values,
-    teach-values-small, train-values-small, tune-values-small, evaluate-values-small, package-values-small,
+    teach-values, train-values, tune-values, evaluate-values, package-values,
+    train-values-small, tune-values-small, evaluate-values-small, package-values-small,
     train-reasons, tune-reasons, evaluate-reasons, package-reasons,
     train-headings, package-headings,
     wheel,
@@ -196,55 +196,65 @@ commands:
     deps: [training/fast-6/tuned, metrics/fast.json, assets/cards/fast.md]
     outputs: [spacy_stance/trained/fast]
 
+  - name: teach-values
+    help: Train two values models, and have them label arguments and comments together.
+    script:
+      - python -m research train configs/values.cfg --round 1 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+      - python -m research train configs/values.cfg --round 2 --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+      - python -m research train configs/values-peer.cfg --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_stance.cli tune training/values-2/model-last training/values-2/tuned
+        corpus/values-dev.spacy --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_stance.cli tune training/values-peer/model-last training/values-peer/tuned
+        corpus/values-dev.spacy --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
+      - >-
+        python -m research teach-values training/values-2/tuned training/values-peer/tuned
+        corpus/values-taught/taught.spacy --beside corpus/values-train.spacy
+        --precision ${vars.precision} --gpu-id ${vars.gpu_id}
+    deps: [configs/values.cfg, configs/values-peer.cfg, corpus/values-train.spacy, corpus/values-dev.spacy, assets/data, assets/consultations]
+    outputs: [corpus/values-taught/taught.spacy]
+
   - name: train-values
     help: Train `values`. Run it again to resume.
     script:
       - python -m research train configs/values.cfg --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
-    deps: [configs/values.cfg, corpus/values-train.spacy]
-    outputs: [training/values-2/model-last]
+    deps: [configs/values.cfg, corpus/values-train.spacy, corpus/values-taught/taught.spacy]
+    outputs: [training/values-3/model-last]
 
   - name: tune-values
     help: Fit the thresholds and calibration of `values` on dev data.
     script:
       - >-
-        python -m spacy_stance.cli tune training/values-2/model-last training/values-2/tuned
+        python -m spacy_stance.cli tune training/values-3/model-last training/values-3/tuned
         corpus/values-dev.spacy --precision ${vars.precision} --half --gpu-id ${vars.gpu_id}
-    deps: [training/values-2/model-last, corpus/values-dev.spacy]
-    outputs: [training/values-2/tuned]
+    deps: [training/values-3/model-last, corpus/values-dev.spacy]
+    outputs: [training/values-3/tuned]
 
   - name: evaluate-values
     help: Score `values` on the test sets.
     script:
       - >-
-        python -m research evaluate training/values-2/tuned metrics/values.json
+        python -m research evaluate training/values-3/tuned metrics/values.json
         corpus/values-test.spacy corpus/premises-test.spacy
         --precision ${vars.precision} --gpu-id ${vars.gpu_id}
-    deps: [training/values-2/tuned, corpus/values-test.spacy, corpus/premises-test.spacy]
+    deps: [training/values-3/tuned, corpus/values-test.spacy, corpus/premises-test.spacy]
     outputs: [metrics/values.json]
 
   - name: package-values
     help: Replace the shipped `values` and its card.
     script:
       - >-
-        python -m research package training/values-2/tuned metrics/values.json
+        python -m research package training/values-3/tuned metrics/values.json
         assets/cards/values.md spacy_stance/trained/values
-    deps: [training/values-2/tuned, metrics/values.json, assets/cards/values.md]
+    deps: [training/values-3/tuned, metrics/values.json, assets/cards/values.md]
     outputs: [spacy_stance/trained/values]
-
-  - name: teach-values-small
-    help: Have `values` label arguments and comments for `values-small`.
-    script:
-      - >-
-        python -m research teach-values training/values-2/tuned corpus/values-small/taught.spacy
-        --beside corpus/values-train.spacy --precision ${vars.precision} --gpu-id ${vars.gpu_id}
-    deps: [training/values-2/tuned, corpus/values-train.spacy, assets/data, assets/consultations]
-    outputs: [corpus/values-small/taught.spacy]
 
   - name: train-values-small
     help: Train `values-small`. Run it again to resume.
     script:
       - python -m research train configs/values-small.cfg --budget ${vars.budget} --training-precision ${vars.training_precision} --gpu-id ${vars.gpu_id}
-    deps: [configs/values-small.cfg, corpus/values-small/taught.spacy]
+    deps: [configs/values-small.cfg, corpus/values-taught/taught.spacy]
     outputs: [training/values-small/model-last]
 
   - name: tune-values-small

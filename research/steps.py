@@ -223,7 +223,7 @@ def teach_posts(
 
 
 def teach_values(
-    teacher: Path,
+    teachers: list[Path],
     output: Path,
     beside: Annotated[Path, typer.Option(help="A corpus to copy into OUTPUT's folder.")],
     data: Path = DATA,
@@ -231,10 +231,10 @@ def teach_values(
     precision: str = "auto",
     gpu_id: int = -1,
 ) -> None:
-    """Have a values pipeline label arguments and comments, for distillation."""
+    """Have one or more values pipelines label arguments and comments, for distillation."""
     setup_gpu(gpu_id, silent=True)
     own = OwnLabels.inside(assets)
-    count = values_teaching.teach_values(teacher, data, own, output, precision)
+    count = values_teaching.teach_values(teachers, data, own, output, precision)
     shutil.copy(beside, output.parent)
     typer.echo(f"Labelled {count} texts.")
 

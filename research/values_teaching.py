@@ -1,7 +1,9 @@
-"""Distilling the values model: its probabilities as soft labels for arguments that have none."""
+"""Distilling values models: their mean probabilities as soft labels for texts that have none."""
 
 import random
+from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 
 from research.budget import budget_of, shortened
 from research.corpora import stance_sets as sets
@@ -18,7 +20,9 @@ _MOST_WORDS = 140
 _CONCLUSION_SHARE = 0.25
 
 
-def teach_values(teacher: Path, data: Path, own: OwnLabels, output: Path, precision: str) -> int:
+def teach_values(
+    teachers: Sequence[Path], data: Path, own: OwnLabels, output: Path, precision: str
+) -> int:
     """Writes the labelled corpus, and returns its size."""
     scored = [one for split in ("validation", "test") for one in read_valueeval(data, split)]
     held_out, rng = HeldOut(one.text for one in scored), random.Random(0)
@@ -48,12 +52,20 @@ def teach_values(teacher: Path, data: Path, own: OwnLabels, output: Path, precis
         record
         for kind, count in _COUNTS.items()
         for record in shuffled(without_leaks(sources[kind], held_out))[
-            : shortened(count, budget_of(teacher))
+            : shortened(count, min(map(budget_of, teachers)))
         ]
     ]
-    nlp = load_in(teacher, precision)
-    for record, doc in zip(records, nlp.pipe(to_docs(records, nlp), batch_size=512), strict=True):
-        record.cats = doc.cats
+    label_together(records, teachers, precision)
     write_docs(shuffled(records), output)
     prove_no_leak(output, held_out)
     return len(records)
+
+
+def label_together(records: list[Record], teachers: Sequence[Path], precision: str) -> None:
+    """Gives each record the teachers' mean probability of each value."""
+    answers = []
+    for teacher in teachers:
+        nlp = load_in(teacher, precision)
+        answers.append([doc.cats for doc in nlp.pipe(to_docs(records, nlp), batch_size=512)])
+    for record, *own in zip(records, *answers, strict=True):
+        record.cats = {label: fmean(cats[label] for cats in own) for label in own[0]}

@@ -54,6 +54,19 @@ def test_each_model_is_pinned_and_has_its_card(name):
     assert checkpoint.sha256 in (TRAINED / name / "README.md").read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize("preset", VALUES_PRESETS)
+def test_a_plain_appeal_gets_its_value_and_not_the_others(preset):
+    appeals = {
+        "The quarry would poison the river and destroy rare habitats.": "Universalism: nature",
+        "Our ancestors kept this religious custom for centuries.": "Tradition",
+        "Adults should be free to choose for themselves.": "Self-direction: action",
+    }
+    nlp = spacy.blank("en")
+    nlp.add_pipe("values", config={"preset": preset})
+    for text, value in appeals.items():
+        assert nlp(text)._.values.keys() & set(appeals.values()) == {value}
+
+
 def test_one_by_one_equals_a_batch_in_two_processes(nlp):
     def docs():
         yield asking(nlp, OPINION, "closing the swimming pool", "space travel")

@@ -70,7 +70,7 @@ def to_docs(records: Iterable[Record], nlp: Language) -> Iterator[Doc]:
     """A doc for each record. The attributes need not be registered."""
     for record in records:
         doc = nlp.make_doc(record.text)
-        doc.cats = record.cats
+        doc.cats = dict(record.cats)
         # This is where spaCy keeps `doc._.name`.
         stored: Any = {("._.", name, None, None): v for name, v in record.attributes.items()}
         doc.user_data.update(stored)

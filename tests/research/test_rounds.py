@@ -22,6 +22,7 @@ SHIPPED = {
     "accurate": "stance-accurate",
     "fast": "stance",
     "values": "values",
+    "values-small": "values-small",
     "reasons": "reasons",
 }
 
@@ -48,7 +49,7 @@ def test_a_config_and_its_last_round_describe_the_shipped_model(preset, name):
 
 
 def overrides_of_configs():
-    for name in SHIPPED.values():
+    for name in [*SHIPPED.values(), "values-peer"]:
         for planned in plan_rounds(CONFIGS / f"{name}.cfg", Path(), {}, "int8"):
             yield pytest.param(name, planned.overrides, id=planned.folder.name)
     for name in ("stance", "leak", "values", "search", "encoders"):
@@ -142,7 +143,7 @@ def test_a_round_that_cannot_run_is_refused(train, tmp_path, number, message):
 
 
 def test_a_budget_shortens_every_count_of_steps():
-    first, second = plan_rounds(CONFIGS / "values.cfg", Path(), {}, budget=0.1)
+    first, second, _ = plan_rounds(CONFIGS / "values.cfg", Path(), {}, budget=0.1)
     for planned, steps, warmup, adaptation in ((first, 96, 6, 5), (second, 26, 2, 0)):
         config = filled("values", planned.overrides).config.interpolate()
         schedule = config["training"]["optimizer"]["learn_rate"]
