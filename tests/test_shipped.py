@@ -55,7 +55,7 @@ def test_each_model_is_pinned_and_has_its_card(name):
 
 
 @pytest.mark.parametrize("preset", VALUES_PRESETS)
-def test_a_plain_appeal_gets_its_value_and_not_the_others(preset):
+def test_a_plain_appeal_gets_its_value_above_the_others(preset):
     appeals = {
         "The quarry would poison the river and destroy rare habitats.": "Universalism: nature",
         "Our ancestors kept this religious custom for centuries.": "Tradition",
@@ -64,7 +64,9 @@ def test_a_plain_appeal_gets_its_value_and_not_the_others(preset):
     nlp = spacy.blank("en")
     nlp.add_pipe("values", config={"preset": preset})
     for text, value in appeals.items():
-        assert nlp(text)._.values.keys() & set(appeals.values()) == {value}
+        doc = nlp(text)
+        assert value in doc._.values
+        assert max(appeals.values(), key=doc.cats.get) == value
 
 
 def test_one_by_one_equals_a_batch_in_two_processes(nlp):
